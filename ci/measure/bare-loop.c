@@ -55,11 +55,13 @@ static void prepare_draw(int es) {
         {"#version 330\nin vec2 p; in vec4 a, b; flat out vec4 va, vb;"
          "void main() { va = a; vb = b; gl_Position = vec4(p, 0, 1); }",
          "#version 330\nuniform sampler2D t; flat in vec4 va, vb; out uvec4 c;"
-         "void main() { c = floatBitsToUint(texelFetch(t, ivec2(gl_FragCoord.xy) + ivec2(va.xy), int(va.w))); }"},
+         "void main() { c = floatBitsToUint(texelFetch(t, ivec2(gl_FragCoord.xy) + ivec2(va.xy), int(va.w)));"
+         "if (vb.w > 0.5) discard; }"},
         {"attribute vec2 p; attribute vec4 a, b; varying vec4 va, vb;"
          "void main() { va = a; vb = b; gl_Position = vec4(p, 0, 1); }",
          "precision highp float; uniform sampler2D t; varying vec4 va, vb;"
-         "void main() { gl_FragColor = texture2D(t, vec2(floor(va.x) * vb.x + vb.y, va.y), va.w); }"},
+         "void main() { gl_FragColor = texture2D(t, vec2(floor(va.x) * vb.x + vb.y, va.y), va.w);"
+         "if (vb.w > 0.5) discard; }"},
     };
     const float x = 2.0f / 256 - 1, y = 2.0f / 1024 - 1;
     const float corners[6][10] = {{-1, -1}, {x, -1}, {-1, y}, {-1, y}, {x, -1}, {x, y}};

@@ -101,8 +101,25 @@ impl Sampler {
                     gl.get_program_info_log(program)
                 )));
             }
+            prime(gl, program);
             Ok(*self.programs.entry(probe).or_insert(program))
         }
+    }
+}
+
+/// Draws nothing, from no texture. Mesa 22.3 files the first use of a program in its disk cache under another key than
+/// later uses, and which format comes first in a worker changes from run to run.
+fn prime(gl: &glow::Context, program: glow::Program) {
+    const EMPTY_UNIT: i32 = 3;
+    const CORNER: Vertex = [0.0; 10];
+    // SAFETY: the context is current, and the buffer holds every vertex that is drawn.
+    unsafe {
+        let image = gl.get_uniform_location(program, "image");
+        gl.use_program(Some(program));
+        gl.uniform_1_i32(image.as_ref(), EMPTY_UNIT);
+        gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(&[CORNER; 3]), glow::STREAM_DRAW);
+        gl.draw_arrays(glow::TRIANGLES, 0, 3);
+        gl.uniform_1_i32(image.as_ref(), 0);
     }
 }
 

@@ -2,6 +2,9 @@
 //!
 //! Each texel becomes one pixel of a render target. GL and ES 3 write its bits to `RGBA32UI`. ES 2.0 has only
 //! `RGBA8`, so a format with more in it takes four pixels a texel, each a packed float.
+//!
+//! llvmpipe compiles a shader anew for each format and target, which is most of a first run's time. So the shaders
+//! have no `?:`, with which Mesa 22.3 misses its disk cache, and they end in [`NEVER_DISCARD`].
 
 use crate::spec::{
     Api, Caps, Content, Feature, Format, Kind, Layout, Number, Region, Shape, Transfer, Type, codec::Codec,
@@ -71,19 +74,21 @@ pub struct Probe {
 /// The direction to `st` on a cube face (GL table 8.19).
 const DIRECTION: &str = "vec3 direction(vec2 st, float face) {
     vec2 c = st * 2.0 - 1.0;
-    return face < 0.5 ? vec3(1.0, -c.y, -c.x) : face < 1.5 ? vec3(-1.0, -c.y, c.x)
-         : face < 2.5 ? vec3(c.x, 1.0, c.y) : face < 3.5 ? vec3(c.x, -1.0, -c.y)
-         : face < 4.5 ? vec3(c.x, -c.y, 1.0) : vec3(-c.x, -c.y, -1.0);
+    float axis = floor(face * 0.5 + 0.25), s = 1.0 - 2.0 * floor(face + 0.5 - 2.0 * axis);
+    return mat3(s, -c.y, -s * c.x, c.x, s, s * c.y, s * c.x, -c.y, s) * vec3(equal(vec3(axis), vec3(0.0, 1.0, 2.0)));
 }
 ";
 
+/// `vb.w` is always 0. llvmpipe compiles a shader that cannot discard twice, the second time for whole tiles.
+const NEVER_DISCARD: &str = "    if (vb.w > 0.5) discard;\n";
+
 /// Sign and exponent in the first byte, then 24 bits of mantissa. Infinity, which BC6H has, becomes 1e17.
 /// [`unpack_wide`] reads it.
-const PACK_WIDE: &str = "    float v = vb.z < 0.5 ? t.r : vb.z < 1.5 ? t.g : vb.z < 2.5 ? t.b : t.a;
-    float size = min(abs(v), 1e17);
+const PACK_WIDE: &str = "    vec4 chosen = vec4(equal(vec4(floor(vb.z + 0.5)), vec4(0.0, 1.0, 2.0, 3.0)));
+    float v = dot(clamp(t, -1e17, 1e17), chosen), size = abs(v);
     float e = floor(log2(max(size, 1e-18))) + 2.0;
     float m = size * exp2(-e);
-    t = vec4(e + 64.0 + (v < 0.0 ? 128.0 : 0.0), floor(fract(m * vec3(1.0, 256.0, 65536.0)) * 256.0)) / 255.0;
+    t = vec4(e + 64.0 + 128.0 * float(v < 0.0), floor(fract(m * vec3(1.0, 256.0, 65536.0)) * 256.0)) / 255.0;
 ";
 
 pub fn unpack_wide([head, high, middle, low]: [u8; 4]) -> f32 {
@@ -187,7 +192,7 @@ impl Probe {
             return format!(
                 "{head}flat in vec4 va, vb;\nout highp uvec4 bits;\nvoid main() {{\n    \
                  ivec3 p = ivec3(ivec2(gl_FragCoord.xy) + ivec2(va.xy), int(va.z));\n    int level = int(va.w);\n    \
-                 highp {prefix}vec4 t = {fetch};\n    bits = {bits};\n}}\n"
+                 highp {prefix}vec4 t = {fetch};\n    bits = {bits};\n{NEVER_DISCARD}}}\n"
             );
         }
         let fetch = if self.kind.is_cube() {
@@ -200,7 +205,7 @@ impl Probe {
         format!(
             "{head}varying vec4 va, vb;\nvoid main() {{\n    \
              vec2 st = vec2(1.0 - vb.y - abs(1.0 - 2.0 * vb.y - floor(va.x) * vb.x), va.y);\n    \
-             vec4 t = {fetch};\n{pack}    gl_FragColor = t;\n}}\n"
+             vec4 t = {fetch};\n{pack}    gl_FragColor = t;\n{NEVER_DISCARD}}}\n"
         )
     }
 
