@@ -44,18 +44,12 @@ pub(super) struct Tile {
 impl Tile {
     /// Cuts a region of a level into tiles.
     pub fn all(level: u32, region: Region) -> impl Iterator<Item = Self> {
-        let cuts = move |axis: usize| {
-            region
-                .span(axis)
-                .step_by(TILE[axis] as usize)
-                .map(move |at| (at, TILE[axis].min(region.span(axis).end - at)))
-        };
-        let slice = move |z| {
-            cuts(1).flat_map(move |(y, height)| {
-                cuts(0).map(move |(x, width)| Region { offset: [x, y, z], size: [width, height, 1] })
-            })
-        };
-        region.span(2).flat_map(slice).map(move |region| Self { level, region })
+        let [columns, rows, slices] = crate::spec::blocks(region.size, TILE);
+        (0..columns * rows * slices).map(move |index| {
+            let skipped = [index % columns * TILE[0], index / columns % rows * TILE[1], index / (columns * rows)];
+            let size = [TILE[0].min(region.size[0] - skipped[0]), TILE[1].min(region.size[1] - skipped[1]), 1];
+            Self { level, region: Region { offset: std::array::from_fn(|axis| region.offset[axis] + skipped[axis]), size } }
+        })
     }
 
     pub fn width(&self) -> usize {

@@ -52,14 +52,17 @@ struct Shelves {
 }
 
 impl Shelves {
-    /// Corners have an even x, which the ES 2.0 probe needs.
+    /// Rasterisers shade whole squares of pixels, so a small tile costs least on their grid. The ES 2.0 probe also
+    /// needs an even x.
+    const GRID: u32 = 4;
+
     fn place(&mut self, width: u32, height: u32) -> Option<[u32; 2]> {
         let corner = if self.next[0] + width > TARGET[0] { [0, self.used_rows] } else { self.next };
         if corner[1] + height > TARGET[1] {
             return None;
         }
-        self.next = [(corner[0] + width).next_multiple_of(2), corner[1]];
-        self.used_rows = self.used_rows.max(corner[1] + height);
+        self.next = [(corner[0] + width).next_multiple_of(Self::GRID), corner[1]];
+        self.used_rows = self.used_rows.max((corner[1] + height).next_multiple_of(Self::GRID));
         Some(corner)
     }
 }
@@ -160,8 +163,8 @@ impl Inspector {
         for Drawn { look, probe, tile, corner } in self.drawn.drain(..) {
             let at = Addressing { start: target.of([corner[0], corner[1], 0]), ..target };
             if probe.language == Language::Es100Wide {
-                let texels = unpack_wide(&self.pixels, &at, &tile);
-                judge(&mut self.judge, &look, tile, &texels, &Addressing::tight(16, tile.region.size), tally);
+                let (texels, at) = (unpack_wide(&self.pixels, &at, &tile), Addressing::tight(16, tile.region.size));
+                judge(&mut self.judge, &look, tile, bytemuck::cast_slice(&texels), &at, tally);
             } else {
                 judge(&mut self.judge, &look, tile, &self.pixels, &at, tally);
             }
@@ -215,11 +218,13 @@ fn unreadable(doing: &str, code: u32) -> Verdict {
 }
 
 /// Four rows of packed floats for each row of texels become RGBA floats.
-fn unpack_wide(pixels: &[u8], at: &Addressing, tile: &Tile) -> Vec<u8> {
-    let [width, height, _] = tile.region.size;
-    let places = (0..height)
-        .flat_map(|y| (0..width).flat_map(move |x| (0..4).map(move |channel| at.of([x, y * 4 + channel, 0]))));
-    places
-        .flat_map(|start| probe::unpack_wide(std::array::from_fn(|byte| pixels[start + byte])).to_ne_bytes())
-        .collect()
+fn unpack_wide(pixels: &[u8], at: &Addressing, tile: &Tile) -> Vec<[f32; 4]> {
+    let mut texels = vec![[0.0; 4]; tile.texels()];
+    for (y, row) in (0..).zip(texels.chunks_exact_mut(tile.width())) {
+        for channel in 0..4 {
+            let packed = pixels[at.of([0, y * 4 + channel, 0])..].as_chunks().0;
+            row.iter_mut().zip(packed).for_each(|(texel, &pixel)| texel[channel as usize] = probe::unpack_wide(pixel));
+        }
+    }
+    texels
 }

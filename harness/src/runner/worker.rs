@@ -34,9 +34,16 @@ pub enum StartError {
     #[error("{0}")]
     WrongRenderer(String),
     #[error("the driver did not start: {0}")]
-    Died(#[from] Death),
+    Died(Death),
     #[error("cannot start a worker process: {0}")]
     Spawn(String),
+}
+
+// With `#[from]` the death would be a source too, and printed twice.
+impl From<Death> for StartError {
+    fn from(death: Death) -> Self {
+        Self::Died(death)
+    }
 }
 
 #[derive(Serialize, Deserialize)]

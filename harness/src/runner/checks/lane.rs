@@ -16,7 +16,7 @@ use crate::runner::{Checking, Launch, Outcome, StartError, Worker};
 const AHEAD: usize = 3;
 
 /// Failures wait this long, or until there are this many, to share the cost of a fresh worker.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const MOST_SUSPECTS: u64 = 8192;
 
 /// How many of a worker's latest cases are kept, for a case that fails only after another.

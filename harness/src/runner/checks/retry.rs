@@ -3,7 +3,7 @@
 use super::Ledger;
 use super::cases::{Cases, Index};
 use super::triage::Suspect;
-use crate::runner::{Launch, Outcome, StartError, Trial, in_parallel};
+use crate::runner::{Launch, Outcome, StartError, Trial, in_turns};
 
 /// A listed flake may well fail twice, so it gets this many more tries before it counts as a plain failure.
 const TRIES_FOR_A_LISTED_FLAKE: usize = 8;
@@ -58,7 +58,7 @@ impl<'a> Retries<'a> {
             Trial::new(self.launch).run(&ids, false)
         };
         let mut outcomes = Vec::new();
-        for reversed in Vec::from_iter(shares).chunks(self.jobs).flat_map(|at_once| in_parallel(at_once, backwards)) {
+        for reversed in in_turns(&Vec::from_iter(shares), self.jobs, backwards) {
             outcomes.extend(reversed?.into_iter().rev());
         }
         Ok(outcomes)
