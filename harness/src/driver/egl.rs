@@ -12,12 +12,9 @@ use crate::spec::{Api, Version};
 
 type Instance = egl::DynamicInstance<egl::EGL1_5>;
 
-const ADVICE: &str = if cfg!(windows) {
-    "ANGLE's libEGL.dll needs its libGLESv2.dll beside it. Without --egl-library, the GPU's own driver is used"
-} else {
-    "Install your GPU's driver with its EGL library. For a software renderer on Debian or Ubuntu: \
-    apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri"
-};
+const INSTALL: &str = "Check the driver's environment, or install your GPU's driver with its EGL library. For a \
+    software renderer on Debian or Ubuntu: apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri";
+const OWN_LIBRARY: &str = "The library must be a libEGL, and ANGLE's needs its libGLESv2 beside it";
 
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
 const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
@@ -42,6 +39,8 @@ struct Candidate {
 pub(super) struct Library {
     instance: Arc<Instance>,
     candidates: Vec<Candidate>,
+    /// What to do if it does not work.
+    advice: &'static str,
 }
 
 pub(super) struct Egl {
@@ -62,10 +61,11 @@ fn has(instance: &Instance, display: Option<egl::Display>, extension: &str) -> b
 impl Library {
     pub fn load(choice: &Choice) -> Result<Self, Error> {
         let path = choice.egl_library.clone().unwrap_or("libEGL.so.1".into());
+        let advice = if choice.egl_library.is_some() { OWN_LIBRARY } else { INSTALL };
         // SAFETY: loading runs the library's initialisers, and the user chose it as an EGL library.
         let loaded = unsafe { Instance::load_required_from_filename(&path) };
         let instance = loaded.map_err(|cause| {
-            Error::NoDriver(format!("cannot load EGL 1.5 from {}: {cause}. {ADVICE}", path.display()))
+            Error::NoDriver(format!("cannot load EGL 1.5 from {}: {cause}. {advice}", path.display()))
         })?;
         let on = |platform, native, attributes| Candidate { platform, native, attributes };
         let plain: &[egl::Attrib] = &[egl::ATTRIB_NONE];
@@ -81,7 +81,7 @@ impl Library {
                 plain,
             ));
         }
-        Ok(Self { instance: Arc::new(instance), candidates })
+        Ok(Self { instance: Arc::new(instance), candidates, advice })
     }
 
     pub fn devices(&self) -> Result<Vec<DeviceEntry>, Error> {
@@ -91,7 +91,7 @@ impl Library {
         };
         let devices: Vec<_> = (0..self.candidates.len()).filter_map(entry).collect();
         if devices.is_empty() {
-            Err(Error::NoDriver(format!("EGL has no device that gives a context. {ADVICE}")))
+            Err(Error::NoDriver(format!("EGL has no device that gives a context. {}", self.advice)))
         } else {
             Ok(devices)
         }
@@ -118,7 +118,7 @@ impl Library {
         };
         let display = display.and_then(|display| instance.initialize(display).map(|_| display));
         let display =
-            display.map_err(|cause| Error::NoDriver(format!("EGL has no display to give ({cause}). {ADVICE}")))?;
+            display.map_err(|cause| Error::NoDriver(format!("EGL has no display to give ({cause}). {}", self.advice)))?;
 
         let (client, renderable) = match api {
             Api::Gl => (egl::OPENGL_API, egl::OPENGL_BIT),

@@ -33,7 +33,8 @@ pub struct Offer {
 pub fn survey(launch: &Launch) -> Result<Vec<Device>, StartError> {
     let mut process = launch.spawn(NAME, None)?;
     process.send(&launch.driver.choice);
-    let entries: Vec<DeviceEntry> = process.receive::<Result<_, String>>()?.map_err(StartError::NoDriver)?;
+    let reply: Result<Vec<DeviceEntry>, String> = process.receive()?;
+    let entries = reply.map_err(|reason| StartError::NoDriver(process.give_up(reason)))?;
     Ok(entries.into_iter().map(|entry| describe(launch, entry)).collect())
 }
 

@@ -90,8 +90,7 @@ impl Process {
                 quiet = Duration::ZERO;
             } else if quiet >= self.timeout {
                 let what = format!("no answer in {} s", self.timeout.as_secs_f64());
-                self.end();
-                return Err(Death::Timeout(self.with_last_words(what)));
+                return Err(Death::Timeout(self.give_up(what)));
             }
         }
     }
@@ -102,8 +101,13 @@ impl Process {
     }
 
     fn garbled(&mut self, error: &serde_json::Error) -> Death {
+        Death::Crash(self.give_up(format!("the worker's reply is garbled ({error})")))
+    }
+
+    /// Ends the worker, and adds what it last printed to the reason.
+    pub fn give_up(&mut self, reason: String) -> String {
         self.end();
-        Death::Crash(self.with_last_words(format!("the worker's reply is garbled ({error})")))
+        self.with_last_words(reason)
     }
 
     /// A process that is stuck in the kernel's GPU driver cannot be waited for, so it is left.

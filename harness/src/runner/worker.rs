@@ -77,7 +77,9 @@ impl<S: Service> Worker<S> {
         let (identity, caps) = match process.receive()? {
             Ready::Context(context) => *context,
             Ready::NoContext(reason) if !launch.has_reached(api) => return Err(StartError::NoContext(reason)),
-            Ready::NoContext(reason) | Ready::NoDriver(reason) => return Err(StartError::NoDriver(reason)),
+            Ready::NoContext(reason) | Ready::NoDriver(reason) => {
+                return Err(StartError::NoDriver(process.give_up(reason)));
+            }
         };
         launch.admit(api, &identity, &caps)?;
         Ok(Self { api, identity, caps, process, service: PhantomData })
