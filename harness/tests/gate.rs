@@ -70,7 +70,7 @@ fn a_regression_is_red_until_it_is_fixed() {
     let lab = nights(&[USUAL, USUAL, SLOW, SLOW, SLOW, SLOW, USUAL]);
     gate(&lab, 1, "").exits(3).says("no complete earlier run");
     gate(&lab, 2, "").exits(0).says("2 unchanged");
-    gate(&lab, 3, "").exits(1).says("+30.0% (+").says(BC7);
+    gate(&lab, 3, "").exits(1).says("+30.0% (+").says(BC7).says("1 timing: format=bc7");
     assert!(lab.read("nights/3/changes.csv").contains(&format!("{BC7},30.00,")));
     gate(&lab, 3, "--threshold 40").exits(0);
     gate(&lab, 6, "").exits(1);

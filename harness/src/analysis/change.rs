@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::causes::{Cause, Outcomes};
 use super::stats::Estimate;
 use crate::record::{Change, ChangeRow, TimingRow};
 
@@ -58,6 +59,19 @@ impl Rule {
         let [change_percent, low_percent, high_percent] = [change.value, low, high].map(to_percent);
         ChangeRow { id: id.to_owned(), change_percent, low_percent, high_percent, verdict }
     }
+}
+
+/// The conditions that tell regressed timings from those that were decided otherwise.
+pub fn causes(changes: &[ChangeRow]) -> Vec<Cause> {
+    let mut outcomes = Outcomes::default();
+    for row in changes {
+        match row.verdict {
+            Change::Regressed => outcomes.fail(&row.id, "regressed"),
+            Change::Unchanged | Change::Improved => outcomes.pass(&row.id),
+            Change::Inconclusive => {}
+        }
+    }
+    outcomes.causes().into_iter().filter(|cause| !cause.condition.terms.is_empty()).collect()
 }
 
 pub fn from_percent(percent: f64) -> f64 {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::causes::{Cause, Outcomes};
 use super::reference::{Judgement, Reference};
 use crate::record::{Change, CheckRow, Phase, Status, TimingRow};
 
@@ -13,7 +14,7 @@ pub struct Night<Checks> {
     pub accepted: HashSet<String>,
 }
 
-/// Something that earlier runs had and this one lacks.
+/// A case that passed in earlier runs, and does not in this one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Loss {
     /// Such as `passed before, now skip`.
@@ -28,6 +29,8 @@ pub struct Outcome {
     /// How many cases passed before and were looked for. `None` if the run only times.
     pub passes: Option<usize>,
     pub losses: Vec<Loss>,
+    /// The timings that earlier runs have and this one lacks.
+    pub untimed: Vec<String>,
 }
 
 impl Outcome {
@@ -35,8 +38,21 @@ impl Outcome {
     pub fn findings(&self) -> impl Iterator<Item = &str> {
         let changes = self.timings.iter().flat_map(|timings| &timings.changes);
         let regressed = changes.filter(|row| row.verdict == Change::Regressed).map(|row| row.id.as_str());
-        regressed.chain(self.losses.iter().map(|loss| loss.id.as_str()))
+        regressed.chain(self.untimed.iter().chain(self.losses.iter().map(|loss| &loss.id)).map(String::as_str))
     }
+}
+
+/// What sets the checks that were lost apart from tonight's passes.
+pub fn causes_of<E>(lost: &[Loss], tonight: impl Iterator<Item = Result<CheckRow, E>>) -> Result<Vec<Cause>, E> {
+    let mut outcomes = Outcomes::default();
+    lost.iter().for_each(|loss| outcomes.fail(&loss.id, &loss.what));
+    for row in tonight.take_while(|_| !lost.is_empty()) {
+        let row = row?;
+        if row.status.passed() {
+            outcomes.pass(&row.id);
+        }
+    }
+    Ok(outcomes.causes())
 }
 
 pub struct Gate {
@@ -73,8 +89,7 @@ impl Gate {
     ) -> Result<Outcome, E> {
         let timings = night.timings.map(|timings| self.reference.judge(&timings));
         let vanished = timings.iter().flat_map(|timings| &timings.vanished).filter(|_| complete);
-        let mut losses: Vec<_> =
-            vanished.map(|id| Loss { what: "timed before, now not".into(), id: id.clone() }).collect();
+        let (mut untimed, mut losses) = (Vec::from_iter(vanished.cloned()), Vec::new());
         let passes = night.checks.as_ref().map(|_| self.passed.len());
         if let Some(checks) = night.checks {
             let mut now: HashMap<_, _> = self.passed.into_iter().map(|id| (id, None)).collect();
@@ -96,8 +111,9 @@ impl Gate {
             };
             losses.extend(now.into_iter().filter_map(lost));
         }
+        untimed.sort();
         losses.sort();
-        Ok(Outcome { timings, passes, losses })
+        Ok(Outcome { timings, passes, losses, untimed })
     }
 }
 

@@ -48,7 +48,10 @@ impl Tile {
         (0..columns * rows * slices).map(move |index| {
             let skipped = [index % columns * TILE[0], index / columns % rows * TILE[1], index / (columns * rows)];
             let size = [TILE[0].min(region.size[0] - skipped[0]), TILE[1].min(region.size[1] - skipped[1]), 1];
-            Self { level, region: Region { offset: std::array::from_fn(|axis| region.offset[axis] + skipped[axis]), size } }
+            Self {
+                level,
+                region: Region { offset: std::array::from_fn(|axis| region.offset[axis] + skipped[axis]), size },
+            }
         })
     }
 

@@ -50,7 +50,7 @@ pub fn run(Args { common: args, timing }: Args) -> Result<Exit> {
     // A bad file is refused before a folder is made.
     args.checking.baseline()?;
     let work = Work { apis: timings.apis.clone(), checks: None, timings: Some(timings.plan) };
-    let mut session = Session::open(&args.select, &launch, &args.output, work)?;
+    let mut session = Session::open(&args, &launch, work)?;
     timings.run(&timing, &args.checking, &launch, &mut session)?;
     session.finish()
 }

@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let launch = args.driver.launch(&args.execution)?;
     let checks = Checks::plan(&args.select, &args.checking)?;
     let work = Work { apis: checks.cases.apis.clone(), checks: Some(checks.cases.plan), timings: None };
-    let mut session = Session::open(&args.select, &launch, &args.output, work)?;
+    let mut session = Session::open(&args, &launch, work)?;
     checks.run(&launch, &mut session)?;
     session.finish()
 }

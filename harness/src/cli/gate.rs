@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::verdicts::{self, Threshold};
 use super::{Exit, NoVerdict};
-use crate::analysis::gate::{Gate, Night, Outcome};
+use crate::analysis::gate::{Gate, Night, Outcome, causes_of};
 use crate::analysis::history::differences;
 use crate::matrix::Filter;
 use crate::record::{self, AcceptedRow, CheckRow, Rows, Run, Series, TimingRow};
@@ -50,7 +50,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     differences(&last.manifest, &tonight.manifest)
         .iter()
         .for_each(|fact| print(format_args!("Since the last run, {fact}")));
-    report::changes::losses(&outcome.losses).for_each(print);
+    let causes = causes_of(&outcome.losses, tonight.rows()?)?;
+    report::changes::losses(&causes, &outcome.untimed).for_each(print);
     match outcome.passes {
         Some(passes) => print(format_args!("{passes} cases that passed before were looked for")),
         None => print("This run only times, so no checks were compared"),

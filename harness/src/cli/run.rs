@@ -14,7 +14,7 @@ pub fn run(Args { common: args, timing }: Args) -> Result<Exit> {
     apis.sort();
     apis.dedup();
     let work = Work { apis, checks: Some(checks.cases.plan), timings: Some(timings.plan) };
-    let mut session = Session::open(&args.select, &launch, &args.output, work)?;
+    let mut session = Session::open(&args, &launch, work)?;
     checks.run(&launch, &mut session)?;
     timings.run(&timing, &args.checking, &launch, &mut session)?;
     session.finish()

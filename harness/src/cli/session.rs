@@ -5,8 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::shared::{Output, Select};
-use super::{Exit, NoVerdict, conclude};
+use super::{Exit, NoVerdict, check, conclude};
 use crate::analysis::causes::Cause;
 use crate::analysis::digest::Digest;
 use crate::matrix::id;
@@ -39,7 +38,8 @@ pub struct Session {
 
 impl Session {
     /// Writes nothing unless the driver is there and is the one expected.
-    pub fn open(select: &Select, launch: &Launch, output: &Output, work: Work) -> Result<Self> {
+    pub fn open(args: &check::Args, launch: &Launch, work: Work) -> Result<Self> {
+        let check::Args { select, driver, output, .. } = args;
         let began = Instant::now();
         if work.checks.iter().chain(&work.timings).all(|plan| plan.cases == 0) {
             bail!(NoVerdict("the selection holds no case; `texgauge list` shows what there is".into()));
@@ -55,6 +55,8 @@ impl Session {
         manifest.selection = select.recorded();
         (manifest.checks, manifest.timings) = (work.checks, work.timings);
         manifest.driver = launch.driver.name.clone();
+        [manifest.drivers_file, manifest.egl_library] =
+            [&driver.drivers, &driver.egl_library].map(|path| path.as_ref().map(|path| path.display().to_string()));
         manifest.testbed = output.testbed.clone().unwrap_or(manifest.testbed);
         launch.describe(&mut manifest);
         terminal::note(format_args!("Driver: {}", terminal::driver(&manifest)));

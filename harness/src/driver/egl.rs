@@ -117,8 +117,8 @@ impl Library {
             }
         };
         let display = display.and_then(|display| instance.initialize(display).map(|_| display));
-        let display =
-            display.map_err(|cause| Error::NoDriver(format!("EGL has no display to give ({cause}). {}", self.advice)))?;
+        let display = display
+            .map_err(|cause| Error::NoDriver(format!("EGL has no display to give ({cause}). {}", self.advice)))?;
 
         let (client, renderable) = match api {
             Api::Gl => (egl::OPENGL_API, egl::OPENGL_BIT),

@@ -35,6 +35,9 @@ pub struct Manifest {
     pub timings: Option<Plan>,
     /// The name from the drivers file.
     pub driver: Option<String>,
+    /// The values of `--drivers` and `--egl-library`, for the commands that run a case again.
+    pub drivers_file: Option<String>,
+    pub egl_library: Option<String>,
     /// What each API's context said it is, by the API's name.
     pub contexts: BTreeMap<String, Identity>,
     pub machine: Machine,

@@ -1,7 +1,9 @@
 //! Changes in timings, as lines for the terminal.
 
-use crate::analysis::gate::Loss;
+use crate::analysis::causes::Cause;
+use crate::analysis::change;
 use crate::record::{Change, ChangeRow};
+use crate::words::counted;
 
 /// The most lines shown under one heading. The files hold all.
 const SHOWN: usize = 12;
@@ -13,7 +15,7 @@ pub fn list(heading: &str, lines: impl ExactSizeIterator<Item = String>) -> Opti
     (count > 0).then(|| lines.fold(heading.to_owned(), |text, line| format!("{text}\n  {line}")))
 }
 
-/// Regressions and improvements with their sizes and intervals, the largest first, and then the counts.
+/// Regressions and improvements with their sizes and intervals, the largest first, then causes and counts.
 pub fn changes(changes: &[ChangeRow]) -> Vec<String> {
     let with = |verdict| changes.iter().filter(move |row| row.verdict == verdict);
     let line = |row: &ChangeRow| {
@@ -26,11 +28,13 @@ pub fn changes(changes: &[ChangeRow]) -> Vec<String> {
     };
     let counts = Change::ALL.map(|verdict| format!("{} {verdict}", with(verdict).count()));
     let lists = [(Change::Regressed, "Regressed:"), (Change::Improved, "Improved:")].into_iter().filter_map(moved);
-    lists.chain([format!("Timings: {}", counts.join(", "))]).collect()
+    let line = |cause: &Cause| format!("{}: {}", counted(cause.ids.len() as u64, "timing"), cause.condition);
+    let causes = list("What sets the regressions apart:", change::causes(changes).iter().map(line));
+    lists.chain(causes).chain([format!("Timings: {}", counts.join(", "))]).collect()
 }
 
-/// `losses` are sorted.
-pub fn losses(losses: &[Loss]) -> impl Iterator<Item = String> {
-    let kinds = losses.chunk_by(|a, b| a.what == b.what);
-    kinds.filter_map(|kind| list(&format!("{} {}:", kind.len(), kind[0].what), kind.iter().map(|loss| loss.id.clone())))
+/// The passes that a run has lost, by cause, and the timings that it lacks.
+pub fn losses(causes: &[Cause], untimed: &[String]) -> impl Iterator<Item = String> {
+    let lost = list("Lost:", causes.iter().map(|cause| format!("{cause}\n      {}", cause.example())));
+    lost.into_iter().chain(list(&format!("{} timed before, now not:", untimed.len()), untimed.iter().cloned()))
 }

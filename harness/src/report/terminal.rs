@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use super::commands;
 use crate::analysis::causes::Cause;
 use crate::analysis::digest::Digest;
 use crate::record::{Manifest, Run, Status, TimingRow};
@@ -54,6 +55,10 @@ pub fn summary(run: &Run, digest: &Digest, timings: &[TimingRow]) -> String {
     let (known, new): (Vec<_>, Vec<_>) = digest.causes.iter().partition(|cause| cause.known);
     let mut lines = Vec::new();
     causes(&mut lines, "New failures", &new, CAUSES_SHOWN, digest);
+    if let Some(first) = new.first() {
+        lines.push(format!("To shrink the first to a C program:\n  {}", commands::repro(manifest, first.example())));
+        lines.push(format!("To accept them all, save this as a file for --baseline:\n  {}\n", commands::baseline(run)));
+    }
     if let Some(example) = digest.example(Status::UnexpectedPass) {
         let count = counted(digest.counts[Status::UnexpectedPass], "case");
         lines.push(format!(

@@ -145,8 +145,7 @@ impl Outcomes {
         self.verdicts.push(None);
     }
 
-    #[cfg(test)]
-    fn fail(&mut self, id: &str, symptom: &str) {
+    pub fn fail(&mut self, id: &str, symptom: &str) {
         self.record(id, false, symptom);
     }
 

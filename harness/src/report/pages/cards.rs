@@ -5,7 +5,8 @@ use super::section::{Budget, Tone, clip, html_length};
 use crate::analysis::causes::Cause;
 use crate::analysis::survey::Survey;
 use crate::check::Evidence;
-use crate::record::{self, Manifest, Run};
+use crate::record::{self, Run};
+use crate::report::commands;
 use crate::words::{counted, grouped};
 
 const TEXT_BUDGET: usize = 250_000;
@@ -39,7 +40,7 @@ pub fn cards(run: &Run, causes: &[Cause], survey: &Survey) -> Result<Vec<Card>, 
             detail: survey.example(id).map(|row| clip(&row.detail)).unwrap_or_default(),
             pictures: picture.as_ref().and_then(Pictures::new).filter(|pictures| images.take(pictures.bytes())),
             messages: messages.iter().take(MESSAGES).map(|message| clip(message)).collect::<Vec<_>>().join("\n"),
-            commands: commands(&run.manifest, id),
+            commands: [commands::check(&run.manifest, id), commands::repro(&run.manifest, id)],
         };
         let texts = [&card.condition, &card.symptom, &card.remarks, &card.detail, &card.messages];
         if !text.take(2000 + texts.into_iter().chain(&card.commands).map(|text| html_length(text)).sum::<usize>()) {
@@ -69,33 +70,4 @@ fn remarks(cause: &Cause) -> String {
     let symptoms: Vec<_> =
         cause.symptoms.iter().map(|(name, count)| format!("{name} ({})", grouped(*count as u64))).collect();
     if symptoms.len() > 1 { format!("{fit} Symptoms: {}.", symptoms.join(", ")) } else { fit }
-}
-
-/// Checks the case again as the run did, and writes its reproducer.
-pub fn commands(manifest: &Manifest, id: &str) -> [String; 2] {
-    let option = |name: &str, value: &String| format!(" --{name} {}", shell_word(value));
-    let (id, selection) = (shell_word(id), &manifest.selection);
-    let driver: String = manifest.driver.iter().map(|name| option("driver", name)).collect();
-    let device = manifest.identity().map(|identity| &identity.device).filter(|&device| !["", "0"].contains(&&**device));
-    let device: String = device.iter().map(|number| option("device", number)).collect();
-    let cases: String = selection.cases.iter().map(|path| option("cases", path)).collect();
-    let same = format!(" --seed {}{driver}{device}", manifest.seed);
-    [format!("texgauge check --id {id}{cases}{same}"), format!("texgauge repro {id}{same} --out bug.c")]
-}
-
-/// People paste these commands into a shell.
-fn shell_word(text: &str) -> String {
-    let text = clip(text);
-    let plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/=_-+.:".contains(c));
-    if plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
-
-#[cfg(test)]
-#[test]
-fn a_command_quotes_what_a_shell_would_read() {
-    let manifest = Manifest { seed: 9, driver: Some("it's $(new)".into()), ..Manifest::default() };
-    assert_eq!(
-        commands(&manifest, "s/level=1")[0],
-        r"texgauge check --id s/level=1 --seed 9 --driver 'it'\''s $(new)'"
-    );
 }

@@ -16,6 +16,7 @@ use std::path::Path;
 use askama::Template;
 pub use comparison::{Entrant, write_comparison};
 pub use run::write_pages;
+pub(super) use section::clip;
 
 use crate::record::{self, Counts, Run, TimingRow};
 use crate::words::grouped;

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::cards::{Card, cards, commands};
+use super::cards::{Card, cards};
 use super::grid::Grid;
 use super::heading::Heading;
 use super::images::Figures;
@@ -11,6 +11,7 @@ use super::{plain, speed, textures};
 use crate::analysis::causes::Cause;
 use crate::analysis::survey::Survey;
 use crate::record::{self, CheckRow, Run, TimingRow};
+use crate::report::commands;
 use crate::words::grouped;
 
 #[derive(Template)]
@@ -105,7 +106,7 @@ fn summary(run: &Run, page: &Page, causes: &[Cause]) -> String {
     let titles = ["Cases", "State", "Condition", "Symptom", "Example"];
     text.extend(Section::new(("causes", "Causes"), "", titles, rows).as_ref().map(plain::markdown));
     if let Some(cause) = causes.first() {
-        let [_, repro] = commands(&run.manifest, cause.example());
+        let repro = commands::repro(&run.manifest, cause.example());
         text += &format!("\nThe first as a C program: {}\n", plain::code(&repro));
     }
     text.extend(page.sections.iter().filter(|section| section.anchor != "unsupported").map(plain::markdown));
