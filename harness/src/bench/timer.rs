@@ -2,8 +2,8 @@
 
 use super::pool::{ALIGNMENT, Pool, Pools};
 use crate::check::{Checker, Verdict};
-use crate::driver::{self, Context, Executor, Fill, Frames, RING_SLOTS, Route, Stream, Textures, Wait, Work};
-use crate::matrix::{Around, Case, Mistake, Plan, Source, Strategy};
+use crate::driver::{self, Context, Executor, Frames, Stream, Textures, Wait, Work};
+use crate::matrix::{Around, Case, Fill, Mistake, Plan, Route};
 use crate::script::{self, Memory, Script, Skip, Step, Upload};
 use crate::spec::{Caps, Feature, Payload};
 
@@ -53,12 +53,12 @@ impl Timer {
         alive: &dyn Fn(),
     ) -> Result<Verdict, Skip> {
         let caps = self.checker.context().caps();
-        let route = route(case, caps)?;
+        can_be_timed(case, caps)?;
         let mut script = script::build(case, caps, self.seed)?;
         let plan = case.plan_within(&caps.limits).map_err(|cause| Skip(cause.to_string()))?;
         let verifies = verify == Verify::Always || plan.shape.texels() <= CHEAP_TEXELS;
         thin_inspections(&mut script, verifies);
-        let work = work(case, &plan, &script, route);
+        let work = work(case, &plan, &script);
         let bytes = work.uploads.iter().map(|(upload, _)| payload_bytes(upload)).sum();
         if bytes == 0 {
             return Err(Skip("an empty upload cannot be timed".into()));
@@ -68,7 +68,7 @@ impl Timer {
             None => self.pools.holding((case.format, plan.transfer, case.data), work.frame_bytes, self.seed),
         };
         let Ok(pool) = pool else { return Ok(Verdict::OutOfMemory) };
-        let cycle = if let Route::Buffer(_, slots) = route { slots } else { 1 };
+        let cycle = if let Route::Buffer(_, slots) = work.route { slots } else { 1 };
         let mut stand_in = |executor: &mut Executor, textures: &Textures| {
             executor.stream(textures, &work, |stream| {
                 measure(Ready { stream, pool, bytes, cycle });
@@ -81,8 +81,7 @@ impl Timer {
     }
 }
 
-/// A strategy is a row here, and a variant of `Strategy` to name it.
-fn route(case: &Case, caps: &Caps) -> Result<Route, Skip> {
+fn can_be_timed(case: &Case, caps: &Caps) -> Result<(), Skip> {
     // The others change where draws go, or keep them from happening.
     const DRAWABLE: [Around; 6] =
         [Around::Nothing, Around::Sampled, Around::Tiles, Around::Levels, Around::Twice, Around::Bystander];
@@ -92,20 +91,12 @@ fn route(case: &Case, caps: &Caps) -> Result<Route, Skip> {
             DRAWABLE.map(|it| it.to_string()).join(", ")
         )));
     }
-    let route = match (case.strategy, case.source) {
-        (Strategy::Direct, Source::Client | Source::ClientOdd) => return Ok(Route::Client),
-        (Strategy::Direct, Source::PboPersistent) => Route::Buffer(Fill::Persistent, 1),
-        (Strategy::Direct, _) => Route::Buffer(Fill::SubData, 1),
-        (Strategy::Orphan, _) => Route::Buffer(Fill::Orphan, 1),
-        (Strategy::Ring, _) => Route::Buffer(Fill::SubData, RING_SLOTS),
-        (Strategy::Unsync, _) => Route::Buffer(Fill::Unsynchronised, RING_SLOTS),
-        (Strategy::Persistent, _) => Route::Buffer(Fill::Persistent, RING_SLOTS),
-        (Strategy::Shared, _) => Route::Shared,
-    };
-    // Fences came with buffers, in ES 3.0.
-    let needed =
-        if matches!(route, Route::Buffer(Fill::Persistent, _)) { Feature::Persistent } else { Feature::Buffers };
-    caps.require(needed).map(|()| route).map_err(Skip)
+    match case.route() {
+        Route::Client => Ok(()),
+        Route::Buffer(Fill::Persistent, _) => caps.require(Feature::Persistent).map_err(Skip),
+        // Fences came with buffers, in ES 3.0.
+        Route::Buffer(..) | Route::Shared => caps.require(Feature::Buffers).map_err(Skip),
+    }
 }
 
 /// Keeps only the last look at each texture, or none. The laps would draw over what an earlier look has sampled.
@@ -133,7 +124,7 @@ fn payload_bytes(upload: &Upload) -> usize {
     }
 }
 
-fn work<'a>(case: &Case, plan: &'a Plan, script: &'a Script, route: Route) -> Work<'a> {
+fn work<'a>(case: &Case, plan: &'a Plan, script: &'a Script) -> Work<'a> {
     let (mut uploads, mut end, mut buffer_offset) = (Vec::new(), 0usize, 0);
     for step in &script.steps[script.marked.clone()] {
         if let Step::Upload(upload) = step {
@@ -151,7 +142,7 @@ fn work<'a>(case: &Case, plan: &'a Plan, script: &'a Script, route: Route) -> Wo
         uploads,
         frame_bytes: end,
         buffer_offset,
-        route,
+        route: case.route(),
         frames: case.frames.0,
         busy: case.around == Around::Sampled,
     }

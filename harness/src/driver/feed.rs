@@ -5,29 +5,9 @@ use glow::HasContext;
 use super::stream::Work;
 use super::uploader::Uploader;
 use super::{Error, Executor, Resolved, Textures};
+use crate::matrix::{Fill, Route};
 
 const UNPACK: u32 = glow::PIXEL_UNPACK_BUFFER;
-
-/// A ring lets the application fill one slot while the GPU reads two.
-pub const RING_SLOTS: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
-    Client,
-    /// Client memory, in a second context on a thread of its own.
-    Shared,
-    /// An unpack buffer with room for this many frames.
-    Buffer(Fill, usize),
-}
-
-/// How a buffer gets its bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fill {
-    Orphan,
-    SubData,
-    Unsynchronised,
-    Persistent,
-}
 
 /// A frame's upload calls, each with where its bytes start.
 pub(super) struct Calls {

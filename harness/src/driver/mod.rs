@@ -22,7 +22,6 @@ use std::path::PathBuf;
 pub use context::Context;
 pub use entry::Resolved;
 pub use execute::{Damage, Executor, Textures};
-pub use feed::{Fill, RING_SLOTS, Route};
 pub use read::{Read, ReadAs};
 use serde::{Deserialize, Serialize};
 pub use state::{Change, watched};

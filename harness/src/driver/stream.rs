@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use glow::HasContext;
 
-use super::feed::{Calls, Feed, Route};
+use super::feed::{Calls, Feed};
 use super::{Error, Executor, Textures, uploader};
-use crate::matrix::Plan;
+use crate::matrix::{Plan, Route};
 use crate::script::probe::{Aspect, Probe, TARGET};
 use crate::script::{Slot, Upload};
 use crate::spec::{Api, Region};

@@ -9,6 +9,7 @@ mod load;
 mod mistake;
 mod plan;
 mod select;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -20,6 +21,7 @@ pub use lengths::{Area, Count, Length, Offset, Pitch, Size};
 pub use mistake::Mistake;
 pub use plan::{Incoherent, MOST_TEXELS, Plan};
 pub use select::{Filter, Selection, Shard};
+pub use strategy::{Fill, Route, Strategy};
 pub use values::*;
 
 use enumerate::Suite;

@@ -131,7 +131,7 @@ impl Case {
         let dataless = matches!(self.storage, Storage::Allocated | Storage::Fresh);
         let needs_data = compressed && (self.api == Api::Es2 || format.codec() == Some(Codec::Etc1));
         ensure(self.target_holds_format() || self.error.needs_stand_in(), "the target cannot hold the format")?;
-        let buffered = !matches!(self.strategy, Strategy::Direct | Strategy::Shared);
+        let buffered = matches!(*self.strategy, Route::Buffer(..));
         ensure(self.strategy == Strategy::Direct || self.source == Source::Client, "a strategy has its own source")?;
         ensure(self.api != Api::Es2 || !buffered, "ES 2.0 has no unpack buffers")?;
         ensure(self.frames.0 > 0, "there is at least one frame")?;

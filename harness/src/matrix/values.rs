@@ -76,8 +76,8 @@ named! {
         /// At a few times the type's size, which is all that GL demands.
         PboUnaligned = "pbo_unaligned",
         /// At an offset that 16 bits cannot hold.
-PboFar = "pbo_far",
-PboPersistent = "pbo_persistent",
+        PboFar = "pbo_far",
+        PboPersistent = "pbo_persistent",
     }
 }
 
@@ -107,7 +107,7 @@ named! {
         PixelsRows = "pixels_rows" => [1, 3, 0],
         Images = "images" => [0, 0, 2],
         All = "all" => [2, 1, 1],
-Far = "far" => [257, 17, 0],
+        Far = "far" => [257, 17, 0],
     }
 }
 
@@ -152,8 +152,8 @@ named! {
         /// The base level is 1, and level 0 is never defined.
         Sparse = "sparse",
         /// Only the uploaded level or face exists at first. The others are defined after the upload.
-Piecemeal = "piecemeal",
-/// Allocated and never filled, so the upload is the first write.
+        Piecemeal = "piecemeal",
+        /// Allocated and never filled, so the upload is the first write.
         Fresh = "fresh",
     }
 }
@@ -208,14 +208,14 @@ named! {
         /// A rejected upload comes just before.
         Rejected = "rejected",
         /// An error flag is set, and must stay set.
-PendingError = "pending_error",
-/// The texture's red and blue are swizzled.
-Swizzled = "swizzled",
-/// The texture's maximum level is 0.
-MaxLevel = "max_level",
-/// The texture is also bound on another unit.
-TwoUnits = "two_units",
-/// The region goes up in many small calls.
+        PendingError = "pending_error",
+        /// The texture's red and blue are swizzled.
+        Swizzled = "swizzled",
+        /// The texture's maximum level is 0.
+        MaxLevel = "max_level",
+        /// The texture is also bound on another unit.
+        TwoUnits = "two_units",
+        /// The region goes up in many small calls.
         Tiles = "tiles",
         /// Every level gets its own call.
         Levels = "levels",
@@ -223,42 +223,24 @@ TwoUnits = "two_units",
 }
 
 named! {
-    /// How a timed upload's bytes reach the driver. Checks ignore it.
-    pub enum Strategy {
-        /// From the case's `source`. A buffer is refilled for each upload.
-        Direct = "direct",
-        /// A buffer that is orphaned, mapped and filled.
-        Orphan = "orphan",
-        /// `glBufferSubData` into the next slot of a ring.
-        Ring = "ring",
-        /// An unsynchronised map of the next slot of a ring, guarded by fences.
-        Unsync = "unsync",
-        /// The next slot of a persistently mapped ring, guarded by fences.
-        Persistent = "persistent",
-        /// From client memory, in a second context on a thread of its own.
-        Shared = "shared",
+    /// What the texture went through between being filled and the upload.
+    pub enum History {
+        None = "none",
+        /// Part of the region was updated under other pixel-store state. With a bystander, that one was.
+        Updated = "updated",
+        /// The same from a buffer, whatever the upload's own source.
+        Streamed = "streamed",
+        /// It was sampled, and the GPU has finished.
+        Drawn = "drawn",
+        /// It was attached to a framebuffer, and detached.
+        Detached = "detached",
+        /// Its mipmaps were generated, and filled again.
+        Mipmapped = "mipmapped",
     }
 }
 
 named! {
-/// What the texture went through between being filled and the upload.
-pub enum History {
-None = "none",
-/// Part of the region was updated under other pixel-store state. With a bystander, that one was.
-Updated = "updated",
-/// The same from a buffer, whatever the upload's own source.
-Streamed = "streamed",
-/// It was sampled, and the GPU has finished.
-Drawn = "drawn",
-/// It was attached to a framebuffer, and detached.
-Detached = "detached",
-/// Its mipmaps were generated, and filled again.
-Mipmapped = "mipmapped",
-}
-}
-
-named! {
-pub enum Data {
+    pub enum Data {
         Random = "random",
         /// The limits of the type, and values that must be clamped.
         Extreme = "extreme",

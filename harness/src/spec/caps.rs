@@ -79,7 +79,7 @@ named! {
         UnsizedHalf = "unsized half float" => ways(NEVER, only(&["OES_texture_half_float"])),
         Unsized1010102 = "unsized 2_10_10_10" => ways(ALWAYS, only(&["EXT_texture_type_2_10_10_10_REV"])),
         /// The older DXT extensions keep to ES 2.0's calls, and to sizes of 1, 2 or 4n.
-S3tc = "S3TC in any size and call" => both(&[S3TC]),
+        S3tc = "S3TC in any size and call" => both(&[S3TC]),
         Dxt1 = "BC1" => both(&[S3TC, "EXT_texture_compression_dxt1"]),
         Dxt3 = "BC2" => both(&[S3TC, "ANGLE_texture_compression_dxt3"]),
         Dxt5 = "BC3" => both(&[S3TC, "ANGLE_texture_compression_dxt5"]),
