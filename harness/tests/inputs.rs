@@ -4,7 +4,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use texgauge::internals::{Baseline, Digest, Drivers, Rng, build_script, hash, render_junit, write_pages};
+use texgauge::internals::{Baseline, Digest, Drivers, Rng, build_script, render_junit, write_pages};
 use texgauge::matrix::{Axis, Case, Filter, Matrix, Purpose, Selection, Shard};
 use texgauge::record::Run;
 
@@ -39,15 +39,22 @@ fn scaled(count: usize) -> usize {
     count * std::env::var("TEXGAUGE_FUZZ").map_or(1, |times| times.parse().unwrap())
 }
 
-/// `reads` says whether it took the text. Some must be taken and some refused, or the damage tests nothing.
-fn fuzz(sample: &str, count: usize, mut reads: impl FnMut(&str) -> bool) {
-    let count = scaled(count);
-    let rng = &mut Rng::new(hash(sample));
+/// How many of `count` damaged copies `reads` took.
+fn taken(sample: &str, count: usize, mut reads: impl FnMut(&str) -> bool) -> usize {
+    let rng = &mut Rng::new(1);
     assert!(reads(sample), "{sample}");
     let mut attempt =
         |text: &str| catch_unwind(AssertUnwindSafe(|| reads(text))).unwrap_or_else(|_| panic!("with\n{text}"));
-    let taken = (0..count).filter(|_| attempt(&damaged(sample, rng))).count();
-    assert!(0 < taken && taken < count, "{taken} of {count}");
+    (0..scaled(count)).filter(|_| attempt(&damaged(sample, rng))).count()
+}
+
+/// Some must be taken and some refused, or the damage tests nothing.
+fn assert_mixed(taken: usize, count: usize) {
+    assert!(0 < taken && taken < scaled(count), "{taken} of {}", scaled(count));
+}
+
+fn fuzz(sample: &str, count: usize, reads: impl FnMut(&str) -> bool) {
+    assert_mixed(taken(sample, count, reads), count);
 }
 
 /// A refusal must name the file.
@@ -129,10 +136,12 @@ fn damaged_result_files() {
     lab.write("cases.toml", "[suite.c]\noffset = ['0x0', '1x1']\n[suite.t]\npurpose = 'bench'\nsize = [8, 16]");
     lab.texgauge("run --cases cases.toml --rounds 2 --out r").fault("wrong-texel").exits(1);
     let evidence = lab.path("r/evidence").read_dir().unwrap().next().unwrap().unwrap().file_name();
+    // The files hold times, so the damage differs from run to run, and one file may refuse all of it.
+    let mut all = 0;
     for name in ["run.json", "checks.csv", "timings.csv", "samples.csv", &format!("evidence/{}", evidence.display())] {
         let name = format!("r/{name}");
         let sample = lab.read(&name);
-        fuzz(&sample, 40, |text| {
+        all += taken(&sample, 40, |text| {
             lab.write(&name, text);
             let reported = Run::open(&lab.path("r")).and_then(|run| {
                 let digest = Digest::read(&run)?;
@@ -143,6 +152,7 @@ fn damaged_result_files() {
         });
         lab.write(&name, sample);
     }
+    assert_mixed(all, 5 * 40);
 }
 
 #[test]

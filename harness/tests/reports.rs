@@ -63,7 +63,10 @@ fn two_faults_are_two_causes_and_the_report_is_rebuilt_without_a_driver() {
     assert!(files.map(|file| lab.read(file)) == written);
 
     let rerun = written[0].split_once(">texgauge check ").unwrap().1.split_once('<').unwrap().0;
-    lab.texgauge(&format!("check {rerun} --out again")).fault("wrong-error").exits(1).says("wrong error");
+    lab.texgauge(&format!("check {rerun} --out again"))
+        .env("TEXGAUGE_FAULT", "wrong-error")
+        .exits(1)
+        .says("wrong error");
     lab.texgauge("report nowhere").exits(2).says("is not a run");
 }
 

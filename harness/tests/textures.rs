@@ -110,6 +110,20 @@ fn a_file_is_timed_by_each_path_and_a_skip_says_why_not() {
 }
 
 #[test]
+fn runs_are_compared_on_one_path_for_the_files_that_both_take() {
+    let lab = Lab::new();
+    ["a", "b"].iter().for_each(|name| lab.write(&format!("art/{name}.dds"), plain()));
+    lab.write("art/astc.ktx2", files::ktx2(157, [4, 4, 0, 0, 1, 1], 0, &[noise(16)]));
+    for (run, fault, files) in [("all", "", 3), ("less", "hide-astc", 2)] {
+        lab.texgauge(&format!("bench --texture art --filter api=gl --rounds 2 --out {run}")).fault(fault).exits(0);
+        assert!(lab.read(&format!("{run}/summary.md")).contains(&format!("| gl | {files} | pbo around=tiles |")));
+    }
+    lab.texgauge("compare all less --out c").exits(0).says("of the 12 cases that the runs share");
+    let summary = lab.read("c/summary.md");
+    assert_eq!([summary.matches("| gl | 2 |").count(), summary.matches("pick: ").count()], [4, 2], "{summary}");
+}
+
+#[test]
 fn merged_shards_keep_the_files() {
     let lab = Lab::new();
     lab.write("plain.dds", plain());

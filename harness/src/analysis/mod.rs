@@ -15,4 +15,5 @@ pub mod shrink;
 pub mod simulated;
 pub mod stats;
 pub mod survey;
+pub mod totals;
 pub mod trend;

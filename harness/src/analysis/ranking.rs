@@ -12,19 +12,24 @@ pub const PATH_AXES: [&str; 5] = ["strategy", "source", "entry", "call", "storag
 
 /// A file's texels are the same whether they go up as whole levels or in tiles.
 fn is_path(timing: &str, axis: &str) -> bool {
-    PATH_AXES.contains(&axis) || axis == "around" && !is_default(timing, "file")
+    PATH_AXES.contains(&axis) || axis == "around" && is_file(timing)
+}
+
+pub fn is_file(timing: &str) -> bool {
+    !is_default(timing, "file")
 }
 
 /// Neighbours whose costs differ by this factor are a cliff.
 pub const CLIFF: f64 = 2.0;
 
 /// The axes and values that a timing's id spells and for which `keep` holds, joined by spaces. Its suite and phase are
-/// left out, and so is what goes without saying: a 2D target, and the format's own layout and type. Levels that the
-/// upload does not touch hardly matter to its time, so `mips` goes too.
+/// left out, and so is what goes without saying: a 2D target, the format's own layout and type, and that a file goes up
+/// level by level. Levels that the upload does not touch hardly matter to its time, so `mips` goes too.
 pub fn describe(timing: &str, keep: impl Fn(&str) -> bool) -> String {
     let native = || Format::named(id::value(timing, "format")?)?.native(Api::named(id::value(timing, "api")?)?);
     let says_something = |pair: &(&str, &str)| match *pair {
         ("suite" | "phase" | "mips", _) | ("target", "2d") => false,
+        ("around", "levels") => !is_file(timing),
         ("layout", layout) => native().is_none_or(|native| native.layout.name() != layout),
         ("type", ty) => native().is_none_or(|native| native.ty.name() != ty),
         _ => true,
@@ -38,6 +43,12 @@ pub fn path(timing: &str) -> String {
     let carrier = if is_default(timing, "strategy") { "source" } else { "strategy" };
     let rest = describe(timing, |axis| axis != carrier && is_path(timing, axis));
     format!("{} {rest}", id::value(timing, carrier).unwrap_or_default()).trim().to_owned()
+}
+
+/// Orders paths by the work that they ask of an engine: the fewest special choices, then the order of the axes' values.
+pub fn effort(timing: &str) -> impl Ord + use<> {
+    let place = |axis: Axis| axis.values().iter().position(|value| id::value(timing, axis.name()) == Some(value));
+    (place(Axis::Strategy), path(timing).split(' ').count(), place(Axis::Source), path(timing))
 }
 
 fn is_default(timing: &str, axis: &str) -> bool {
@@ -60,29 +71,34 @@ pub fn grouped<K: Ord>(timings: &[TimingRow], phase: Phase, key: impl Fn(&str) -
 pub struct Ranking<'a> {
     /// What is uploaded, such as `api=gl format=rgba8 size=256x256`.
     pub upload: String,
-    /// The fastest first. There is at least one; `path` names each.
+    /// The one to take, then the others from the fastest on. `path` names each.
     pub paths: Vec<&'a TimingRow>,
+    /// How many others are tied with the first.
+    pub ties: usize,
 }
 
-impl Ranking<'_> {
-    /// How many paths after the first are too close to it for the intervals to tell them apart.
-    pub fn ties(&self) -> usize {
-        self.paths[1..].iter().filter(|other| other.low_ns <= self.paths[0].high_ns).count()
+impl<'a> Ranking<'a> {
+    /// Paths whose intervals overlap with that of the fastest are tied. Their order is chance, so the simplest wins.
+    pub fn new(upload: String, mut paths: Vec<&'a TimingRow>) -> Self {
+        paths.sort_by(|a, b| a.median_ns.total_cmp(&b.median_ns));
+        let tied = Vec::from_iter((0..paths.len()).filter(|&at| paths[at].low_ns <= paths[0].high_ns));
+        let simplest = tied.iter().copied().min_by_key(|&at| effort(&paths[at].id)).unwrap_or(0);
+        paths[..=simplest].rotate_right(1);
+        Self { upload, paths, ties: tied.len().saturating_sub(1) }
     }
 }
 
 /// A ranking for each format and size, and for each other upload that was timed by several paths.
-pub fn fastest(timings: &[TimingRow], phase: Phase) -> Vec<Ranking<'_>> {
+pub fn fastest<'a>(timings: &'a [TimingRow], phase: Phase) -> Vec<Ranking<'a>> {
     const PLAIN: [&str; 6] = ["api", "format", "layout", "type", "size", "file"];
     let upload = |id: &str| describe(id, |axis| !is_path(id, axis));
     let key = |id: &str| {
         let size = id::value(id, "size").and_then(magnitude);
         (describe(id, |axis| axis != "size" && !is_path(id, axis)), size, upload(id))
     };
-    let rank = |((_, _, upload), mut paths): ((_, _, String), Vec<_>)| {
-        paths.sort_by(|a: &&TimingRow, b| a.median_ns.total_cmp(&b.median_ns));
+    let rank = |((_, _, upload), paths): ((_, _, String), Vec<&'a TimingRow>)| {
         let plain = upload == describe(&paths[0].id, |axis| PLAIN.contains(&axis));
-        (plain || paths.len() > 1).then_some(Ranking { upload, paths })
+        (plain || paths.len() > 1).then(|| Ranking::new(upload, paths))
     };
     grouped(timings, phase, key).into_iter().filter_map(rank).collect()
 }
@@ -164,7 +180,7 @@ mod tests {
     }
 
     #[test]
-    fn paths_are_ranked_within_a_format_and_size() {
+    fn paths_are_ranked_within_a_format_and_size_and_the_simplest_wins_a_tie() {
         let timings = [
             call("format=r8/size=128x128", 500.0, 1),
             call("format=r8/size=32x32", 100.0, 1),
@@ -175,7 +191,8 @@ mod tests {
         let rankings = fastest(&timings, Phase::Call);
         let uploads: Vec<_> = rankings.iter().map(|ranking| ranking.upload.as_str()).collect();
         assert_eq!(uploads, ["api=gl format=r8 size=32x32", "api=gl format=r8 size=128x128"]);
-        assert_eq!((path(&rankings[0].paths[0].id).as_str(), rankings[0].ties()), ("ring", 1));
+        let paths = Vec::from_iter(rankings[0].paths.iter().map(|timing| path(&timing.id)));
+        assert_eq!((paths, rankings[0].ties), (["orphan", "ring", "client"].map(String::from).to_vec(), 1));
         assert!(fastest(&timings, Phase::Usable).is_empty());
     }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::rounds::Event;
 use crate::analysis::baseline::{Baseline, Listing};
-use crate::matrix::{Axis, Case, id};
+use crate::analysis::ranking::is_file;
+use crate::matrix::Case;
 use crate::record::{CheckRow, Error, Phase, SampleRow, Status, Table, TimingRow, Writer};
 
 pub struct Sheet {
@@ -54,13 +55,12 @@ impl Sheet {
         for timing in timings {
             self.timings.write(timing)?;
             // Causes and baselines tell failures from passes, and without these would blame every timed case.
-            if let Some((case, Phase::Call)) = Phase::split(&timing.id).filter(|_| self.failed) {
+            if let Some((case, Phase::Call)) = Phase::split(&timing.id).filter(|_| self.failed || is_file(&timing.id)) {
                 self.checks.write(&CheckRow { id: case.to_owned(), status: Status::Pass, detail: String::new() })?;
             }
         }
-        // The report says of every texture file why it has no timing.
-        let of_file = |row: &&CheckRow| id::values(&row.id).any(|(axis, _)| axis == Axis::File.name());
-        self.skips.iter().filter(of_file).try_for_each(|row| self.checks.write(row))?;
+        // Every case of a texture file has a row, so that the report can say why one has no timing, and runs compare.
+        self.skips.iter().filter(|row| is_file(&row.id)).try_for_each(|row| self.checks.write(row))?;
         writer
             .close(self.checks)
             .and_then(|()| writer.close(self.samples))

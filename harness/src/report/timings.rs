@@ -41,7 +41,7 @@ pub fn write(run: &Run, timings: &[TimingRow]) -> Result<Vec<Plot>, record::Erro
 pub fn summary(timings: &[TimingRow]) -> String {
     let winner = |ranking: &Ranking| {
         let (path, time) = (ranking::path(&ranking.paths[0].id), units::time(ranking.paths[0].median_ns));
-        let tied = match ranking.ties() {
+        let tied = match ranking.ties {
             0 => String::new(),
             ties => format!(" (tied with {ties} of {})", ranking.paths.len() - 1),
         };

@@ -92,6 +92,10 @@ impl Table {
         columns.iter_mut().for_each(|column| column.codes.resize(rows, 0));
         if terms == Terms::Any {
             columns.extend(super::facts::derive(&columns, rows));
+            // A file's size may be its own, and would then be named where its format is to blame.
+            if columns.iter().any(|column| column.axis == Axis::File.name()) {
+                columns.retain(|column| column.axis != Axis::Size.name());
+            }
         }
         columns.retain_mut(|column| {
             column.codes.resize(rows, 0);

@@ -8,7 +8,7 @@ use askama::Template;
 use super::heading::selection;
 use super::images::Figures;
 use super::section::{Cell, Section, Tone, clip};
-use super::{plain, speed, tally};
+use super::{plain, speed, tally, totals};
 use crate::analysis::causes::family;
 use crate::analysis::comparison::{Difference, Overlap, Verdicts, differences};
 use crate::analysis::ranking;
@@ -59,6 +59,7 @@ pub fn write_comparison(
         causes(("differences", "Where verdicts differ"), runs, &disputed),
         causes(("agreed", "Failures that no run passes"), runs, &agreed),
         overall_speed(runs),
+        totals::section(&Vec::from_iter(runs.iter().map(|run| (run.label.as_str(), &run.timings[..])))),
         fastest(runs),
     ];
     let page = Page {
@@ -222,7 +223,7 @@ fn fastest(runs: &[Entrant]) -> Option<Section> {
     });
     Section::new(
         ("fastest", "Fastest paths"),
-        "By the time until a draw has sampled the upload.",
+        "By the time until a draw has sampled the upload; of tied paths, the simplest.",
         titles(&["Upload"], runs),
         rows,
     )

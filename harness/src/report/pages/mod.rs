@@ -10,6 +10,7 @@ mod run;
 mod section;
 mod speed;
 mod textures;
+mod totals;
 
 use std::path::Path;
 
@@ -21,9 +22,10 @@ pub(super) use section::clip;
 use crate::record::{self, Counts, Run, TimingRow};
 use crate::words::grouped;
 
-/// The table of texture files for a terminal, if the run has any.
-pub fn texture_files(run: &Run, timings: &[TimingRow]) -> Result<Option<String>, record::Error> {
-    Ok(textures::section(run, timings)?.as_ref().map(plain::terminal))
+/// The tables of texture files for a terminal, if the run has any.
+pub fn texture_files(run: &Run, timings: &[TimingRow]) -> Result<Vec<String>, record::Error> {
+    let sections = [textures::section(run, timings)?, totals::section(&[("Time", timings)])];
+    Ok(sections.iter().flatten().map(plain::terminal).collect())
 }
 
 /// `1,200 pass, 3 fail`.

@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::heading::Heading;
 use super::images::Figures;
 use super::section::{Cell, Section, Tone};
-use super::{plain, speed, textures};
+use super::{plain, speed, textures, totals};
 use crate::analysis::causes::Cause;
 use crate::analysis::survey::Survey;
 use crate::record::{self, CheckRow, Run, TimingRow};
@@ -44,6 +44,7 @@ pub fn write_pages(run: &Run, causes: &[Cause]) -> Result<(), record::Error> {
         grid: Grid::new(&survey.coverage),
         sections: [
             textures::section(run, &timings)?,
+            totals::section(&[("Time", &timings)]),
             skips(&survey),
             speed::fastest(&timings),
             speed::cliffs(&timings),

@@ -15,7 +15,7 @@ pub fn ratio(ratio: f64) -> Cell {
 
 /// The best path, and whether others are as good.
 pub fn winner(ranking: &Ranking) -> String {
-    match (ranking::path(&ranking.paths[0].id), ranking.ties()) {
+    match (ranking::path(&ranking.paths[0].id), ranking.ties) {
         (path, 0) => path,
         (path, ties) => format!("{path} ({}-way tie)", ties + 1),
     }
@@ -34,7 +34,8 @@ pub fn fastest(timings: &[TimingRow]) -> Option<Section> {
             [Cell::code(&ranking.upload), Cell::word(winner(ranking)), Cell::time(best.median_ns), throughput(best)];
         own.into_iter().chain(next.unwrap_or([Cell::word("only path timed"), Cell::blank()])).collect()
     });
-    let note = "By the time until a draw has sampled the upload. Every timed upload was verified.";
+    let note =
+        "By the time until a draw has sampled the upload; of tied paths, the simplest. Every upload was verified.";
     Section::new(
         ("fastest", "Fastest paths"),
         note,
