@@ -151,7 +151,7 @@ named! {
 
 /// Which only some drivers hold.
 fn is_sliced_astc(case: &Case) -> bool {
-    case.target.kind == Kind::D3 && matches!(case.format.codec(), Some(Codec::Astc { .. }))
+    case.target.kind == Kind::D3 && case.format.is_astc()
 }
 
 const BLOCK_ROWS: Needs = Other(|case, _| matches!(case.block_store, BlockStore::Height | BlockStore::Depth));

@@ -51,7 +51,7 @@ impl Case {
         let shape = self.shape(limits)?;
         let level = self.level.0;
         let region = self.place(shape.level_size(level))?;
-        let dimensions = if shape.kind == Kind::Cube && self.entry == Entry::Dsa { 3 } else { shape.kind.dimensions };
+        let dimensions = shape.kind.call_dimensions(self.entry == Entry::Dsa);
         let store = self.store(region.size)?;
         let plan = Plan { shape, transfer, dimensions, level, region, store };
         let unit = transfer.map_or(16, Transfer::pixel_bytes);

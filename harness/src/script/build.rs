@@ -182,7 +182,7 @@ impl Builder<'_> {
 
 /// The bytes that a call may read.
 fn claimed(call: &Call, store: &Store) -> usize {
-    let spanned = call.addressing(store).map_or(0, |addressing| addressing.length);
+    let spanned = call.span(store);
     match call.payload {
         Payload::Blocks { image_size, .. } => spanned.max(image_size.max(0) as usize),
         Payload::Pixels { .. } => spanned,

@@ -4,7 +4,7 @@ use half::f16;
 
 use crate::matrix::Data;
 use crate::random::Rng;
-use crate::spec::codec::{AstcProfile, Codec};
+use crate::spec::codec::Codec;
 use crate::spec::{Api, Carries, Encoding, Format, Number, Precision, Transfer};
 
 /// Limits of the formats, and values beyond them. NaN and infinity are left out: their conversion is unspecified.
@@ -17,9 +17,7 @@ pub fn generate(format: Format, transfer: Option<Transfer>, data: Data, rng: &mu
     match (transfer, format.codec()) {
         _ if data == Data::Zero => {}
         (Some(transfer), _) => pixels(format, transfer, data == Data::Extreme, rng, &mut bytes),
-        (None, Some(Codec::Astc { width, height, .. })) if data == Data::Hdr => {
-            Codec::Astc { width, height, profile: AstcProfile::Hdr }.generate(rng, &mut bytes);
-        }
+        (None, Some(codec)) if data == Data::Hdr => codec.with_hdr().generate(rng, &mut bytes),
         (None, Some(codec)) => codec.generate(rng, &mut bytes),
         (None, None) => {}
     }

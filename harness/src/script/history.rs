@@ -40,7 +40,7 @@ impl Builder<'_> {
         // A bound call reaches any one face, and the upload's own entry point shares its caches.
         let entry = if shape.kind == Kind::Cube { Entry::Bound } else { self.case.entry };
         let (to, call) = setup::call(shape, *level, part, *transfer, entry, slot);
-        let length = call.addressing(&other).map_or(0, |addressing| addressing.length);
+        let length = call.span(&other);
         let bytes = data::generate(shape.format, *transfer, Data::Random, &mut self.rng, length);
         let memory = self.memory(source, bytes, Mistake::None);
         self.push(Step::Bind(shape.kind, Some(slot)));

@@ -3,7 +3,6 @@
 use super::Skip;
 use crate::matrix::{Around, BlockStore, Case, Data, Entry, History, Mistake, Plan, Source, Storage};
 use crate::names::Named;
-use crate::spec::codec::Codec;
 use crate::spec::{Api, Caps, Feature, Holds, Kind, Param};
 
 /// Fails with the first thing that the driver lacks.
@@ -12,7 +11,7 @@ pub(super) fn check(case: &Case, plan: &Plan, caps: &Caps) -> Result<(), Skip> {
     let npot = shape.size[..2].iter().any(|length| !length.is_power_of_two());
     let strided = [Param::RowLength, Param::SkipPixels, Param::SkipRows].iter().any(|&param| plan.store[param] != 0);
     let unsized_type = plan.transfer.and_then(|transfer| format.transfer_needs(transfer.ty));
-    let sliced = shape.kind == Kind::D3 && matches!(shape.format.codec(), Some(Codec::Astc { .. }));
+    let sliced = shape.kind == Kind::D3 && shape.format.is_astc();
     let allocates = case.storage == Storage::Immutable || case.error.name().starts_with("storage");
     let attaches = matches!(case.around, Around::Attached | Around::Cleared) || case.history == History::Detached;
     let wanted = [

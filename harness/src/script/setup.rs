@@ -16,13 +16,12 @@ pub(super) fn call(
     entry: Entry,
     slot: Slot,
 ) -> (Address, Call) {
-    let by_face = shape.kind == Kind::Cube && entry == Entry::Bound;
     let mut offset = region.offset.map(|at| at as i32);
-    if by_face {
+    if shape.kind == Kind::Cube && entry == Entry::Bound {
         offset[2] = 0;
     }
     let call = Call {
-        dimensions: if shape.kind == Kind::Cube && !by_face { 3 } else { shape.kind.dimensions },
+        dimensions: shape.kind.call_dimensions(entry == Entry::Dsa),
         level: level as i32,
         offset,
         size: region.size.map(|length| length as i32),
@@ -146,7 +145,7 @@ impl Builder<'_> {
     ) {
         let (to, mut call) = call(shape, level, region, transfer, Entry::Bound, Slot::Main);
         call.defines = (how == Operation::Image).then_some(Definition { format: shape.format.token, border: 0 });
-        let length = call.addressing(&Store::default()).map_or(0, |addressing| addressing.length);
+        let length = call.span(&Store::default());
         let memory = match data {
             true => Memory::Client {
                 bytes: super::data::generate(shape.format, transfer, Data::Random, &mut self.rng, length).into(),

@@ -69,9 +69,18 @@ impl Call {
         })
     }
 
+    /// The bytes from the call's pointer to the end of the last pixel or block that it reads.
+    pub fn span(&self, store: &Store) -> usize {
+        self.addressing(store).map_or(0, |addressing| addressing.length)
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        matches!(self.payload, Payload::Blocks { .. })
+    }
+
     /// The entry point's name. `named` is for direct state access.
     pub fn function(&self, named: bool) -> String {
-        let compressed = if matches!(self.payload, Payload::Blocks { .. }) { "Compressed" } else { "" };
+        let compressed = if self.is_compressed() { "Compressed" } else { "" };
         let texture = if named { "Texture" } else { "Tex" };
         let sub = if self.defines.is_some() { "" } else { "Sub" };
         format!("gl{compressed}{texture}{sub}Image{}D", self.dimensions)

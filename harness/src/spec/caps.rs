@@ -15,6 +15,13 @@ named! {
     }
 }
 
+// The APIs that have a format or a kind of texture.
+pub const ALL: &[Api] = &[Api::Gl, Api::Es3, Api::Es2];
+pub const GL: &[Api] = &[Api::Gl];
+pub const ES: &[Api] = &[Api::Es3, Api::Es2];
+pub const GL_ES3: &[Api] = &[Api::Gl, Api::Es3];
+pub const GL_ES2: &[Api] = &[Api::Gl, Api::Es2];
+
 /// Major and minor.
 pub type Version = (u8, u8);
 

@@ -109,10 +109,9 @@ impl Conversion {
             true => rule(base, precision, from, channel),
             false => Rule::Constant(if channel == 3 { 1.0 } else { 0.0 }),
         });
-        let signed = from.ty.encoding == Encoding::Signed
-            && !matches!(from.layout.carries, Carries::Integers | Carries::Stencil);
-        let old_signed = (before_4_2 && signed && precision.number != Number::Snorm)
-            .then(|| f64::from(u32::MAX >> (33 - 8 * from.ty.bytes)));
+        let signed = from.ty.encoding == Encoding::Signed && !from.layout.is_integral();
+        let old_signed =
+            (before_4_2 && signed && precision.number != Number::Snorm).then(|| f64::from(from.ty.largest_code()));
         Self { rules, luminance: matches!(base, Layout::Luminance | Layout::LuminanceAlpha), old_signed }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Deref};
 
-use super::codec::{AstcProfile, Codec};
+use super::codec::Codec;
 use super::formats::FORMATS;
 use super::{Api, Caps, Carries, Encoding, Feature, Layout, Token, Transfer, Type};
 use crate::names::Named;
@@ -106,18 +106,17 @@ impl Format {
         }
     }
 
-    /// The codec as this driver decodes it: HDR reuses the linear ASTC tokens.
+    /// The codec as this driver decodes it.
     pub fn codec_on(self, caps: &Caps) -> Option<Codec> {
-        self.codec().map(|codec| match codec {
-            Codec::Astc { width, height, profile: AstcProfile::Ldr } if caps.has(Feature::AstcHdr) => {
-                Codec::Astc { width, height, profile: AstcProfile::Hdr }
-            }
-            other => other,
-        })
+        self.codec().map(|codec| if caps.has(Feature::AstcHdr) { codec.with_hdr() } else { codec })
     }
 
     pub fn is_s3tc(self) -> bool {
         matches!(self.codec(), Some(Codec::Bc1 { .. } | Codec::Bc2 | Codec::Bc3))
+    }
+
+    pub fn is_astc(self) -> bool {
+        matches!(self.codec(), Some(Codec::Astc { .. }))
     }
 
     pub fn is_rgtc(self) -> bool {

@@ -1,5 +1,6 @@
 //! The format table: one row for each internal format.
 
+use super::caps::{ALL, ES, GL, GL_ES2, GL_ES3};
 use super::codec::AstcProfile::{self, Ldr, Srgb};
 use super::codec::Codec::{self, *};
 use super::format::Row;
@@ -8,11 +9,6 @@ use Layout::{Alpha, Depth, DepthStencil, Luminance, LuminanceAlpha, Red, Rg, Rgb
 use Layout::{RedInteger, RgInteger, RgbInteger, RgbaInteger};
 use Number::*;
 use Type::*;
-
-const ALL: &[Api] = &[Api::Gl, Api::Es3, Api::Es2];
-const ES: &[Api] = &[Api::Es3, Api::Es2];
-const GL_ES3: &[Api] = &[Api::Gl, Api::Es3];
-const GL_ES2: &[Api] = &[Api::Gl, Api::Es2];
 
 #[rustfmt::skip]
 pub(super) const FORMATS: &[Row] = &[
@@ -174,7 +170,7 @@ const fn sized(
 }
 
 const fn approximate(name: &'static str, token: Token, layout: Layout, types: &'static [Type]) -> Row {
-    Row { content: Content::Approximate, ..base(name, token, layout, types, &[Api::Gl]) }
+    Row { content: Content::Approximate, ..base(name, token, layout, types, GL) }
 }
 
 const fn blocks(name: &'static str, token: Token, layout: Layout, codec: Codec, needs: &'static [F]) -> Row {

@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::{Carries, Encoding, Transfer};
+use super::{Encoding, Transfer};
 
 /// Red, green, blue and alpha, or depth and stencil. An `f64` holds every 32-bit value exactly.
 pub type Value = [f64; 4];
@@ -11,23 +11,18 @@ const MISSING: Value = [0.0, 0.0, 0.0, 1.0];
 
 /// Decodes one value from each pixel at the start of `bytes`.
 pub fn decode(transfer: Transfer, bytes: &[u8], values: &mut [Value]) {
-    let whole = matches!(transfer.layout.carries, Carries::Integers | Carries::Stencil);
+    let whole = transfer.layout.is_integral();
     let scale = |largest: u32| if whole { 1.0 } else { 1.0 / f64::from(largest) };
     let floor = if whole { f64::MIN } else { -1.0 };
-    let unsigned = scale(u32::MAX >> (32 - 8 * transfer.ty.bytes));
-    let signed = scale(u32::MAX >> (33 - 8 * transfer.ty.bytes));
+    let step = scale(transfer.ty.largest_code());
     let to = transfer.layout.channels;
     match (transfer.ty.encoding, transfer.ty.bytes) {
-        (Encoding::Unsigned, 1) => elements(to, bytes, values, |b| f64::from(u8::from_ne_bytes(b)) * unsigned),
-        (Encoding::Unsigned, 2) => elements(to, bytes, values, |b| f64::from(u16::from_ne_bytes(b)) * unsigned),
-        (Encoding::Unsigned, _) => elements(to, bytes, values, |b| f64::from(u32::from_ne_bytes(b)) * unsigned),
-        (Encoding::Signed, 1) => elements(to, bytes, values, |b| (f64::from(i8::from_ne_bytes(b)) * signed).max(floor)),
-        (Encoding::Signed, 2) => {
-            elements(to, bytes, values, |b| (f64::from(i16::from_ne_bytes(b)) * signed).max(floor))
-        }
-        (Encoding::Signed, _) => {
-            elements(to, bytes, values, |b| (f64::from(i32::from_ne_bytes(b)) * signed).max(floor))
-        }
+        (Encoding::Unsigned, 1) => elements(to, bytes, values, |b| f64::from(u8::from_ne_bytes(b)) * step),
+        (Encoding::Unsigned, 2) => elements(to, bytes, values, |b| f64::from(u16::from_ne_bytes(b)) * step),
+        (Encoding::Unsigned, _) => elements(to, bytes, values, |b| f64::from(u32::from_ne_bytes(b)) * step),
+        (Encoding::Signed, 1) => elements(to, bytes, values, |b| (f64::from(i8::from_ne_bytes(b)) * step).max(floor)),
+        (Encoding::Signed, 2) => elements(to, bytes, values, |b| (f64::from(i16::from_ne_bytes(b)) * step).max(floor)),
+        (Encoding::Signed, _) => elements(to, bytes, values, |b| (f64::from(i32::from_ne_bytes(b)) * step).max(floor)),
         (Encoding::Float, 2) => elements(to, bytes, values, |b| f16::from_ne_bytes(b).to_f64_const()),
         (Encoding::Float, _) => elements(to, bytes, values, |b| f32::from_ne_bytes(b).into()),
         (Encoding::Packed(widths) | Encoding::Reversed(widths), size) => {

@@ -1,5 +1,6 @@
 //! The kinds of texture, and the shape of their levels.
 
+use super::caps::{ALL, GL, GL_ES3};
 use super::codec::Codec;
 use super::{Api, Caps, Feature, Format, Limits, Token, token};
 use crate::names::{Named, named};
@@ -18,21 +19,17 @@ pub struct KindRow {
     pub apis: &'static [Api],
 }
 
-const fn row(token: Token, binding: Token, dimensions: usize, shrinking: usize, apis: usize) -> KindRow {
-    KindRow { token, binding, dimensions, shrinking, apis: Api::ALL.split_at(apis).0 }
+const fn row(token: Token, binding: Token, dimensions: usize, shrinking: usize, apis: &'static [Api]) -> KindRow {
+    KindRow { token, binding, dimensions, shrinking, apis }
 }
-
-const GL: usize = 1;
-const GL_ES3: usize = 2;
-const EVERY: usize = 3;
 
 named! {
     pub enum Kind: KindRow {
         D1 = "1d" => row(token!(TEXTURE_1D), token!(TEXTURE_BINDING_1D), 1, 1, GL),
         D1Array = "1d_array" => row(token!(TEXTURE_1D_ARRAY), token!(TEXTURE_BINDING_1D_ARRAY), 2, 1, GL),
-        D2 = "2d" => row(token!(TEXTURE_2D), token!(TEXTURE_BINDING_2D), 2, 2, EVERY),
+        D2 = "2d" => row(token!(TEXTURE_2D), token!(TEXTURE_BINDING_2D), 2, 2, ALL),
         Rectangle = "rectangle" => row(token!(TEXTURE_RECTANGLE), token!(TEXTURE_BINDING_RECTANGLE), 2, 2, GL),
-        Cube = "cube" => row(token!(TEXTURE_CUBE_MAP), token!(TEXTURE_BINDING_CUBE_MAP), 2, 2, EVERY),
+        Cube = "cube" => row(token!(TEXTURE_CUBE_MAP), token!(TEXTURE_BINDING_CUBE_MAP), 2, 2, ALL),
         D2Array = "2d_array" => row(token!(TEXTURE_2D_ARRAY), token!(TEXTURE_BINDING_2D_ARRAY), 3, 2, GL_ES3),
         CubeArray = "cube_array" => row(token!(TEXTURE_CUBE_MAP_ARRAY), token!(TEXTURE_BINDING_CUBE_MAP_ARRAY), 3, 2, GL_ES3),
         D3 = "3d" => row(token!(TEXTURE_3D), token!(TEXTURE_BINDING_3D), 3, 3, GL_ES3),
@@ -70,6 +67,11 @@ impl Kind {
     /// The target that addresses a slice in a bound call.
     pub fn image_target(self, slice: u32) -> Token {
         if self == Self::Cube { FACES[slice as usize] } else { self.token }
+    }
+
+    /// The N of an upload call. By name, the faces of a cube map are the layers of a 3D one (GL table 8.15).
+    pub fn call_dimensions(self, named: bool) -> usize {
+        if named && self == Self::Cube { 3 } else { self.dimensions }
     }
 
     pub fn is_cube(self) -> bool {

@@ -127,11 +127,21 @@ impl Layout {
     pub fn from_token(token: Token) -> Option<Self> {
         Self::ALL.iter().copied().find(|layout| layout.token == token)
     }
+
+    /// Whether a code stands for itself, and not for a fraction of the largest.
+    pub fn is_integral(self) -> bool {
+        matches!(self.carries, Carries::Integers | Carries::Stencil)
+    }
 }
 
 impl Type {
     pub fn from_token(token: Token) -> Option<Self> {
         Self::ALL.iter().copied().find(|ty| ty.token == token)
+    }
+
+    /// Of one element that is an integer.
+    pub fn largest_code(self) -> u32 {
+        u32::MAX >> (32 - 8 * self.bytes + usize::from(self.encoding == Encoding::Signed))
     }
 
     /// Whether one word holds a whole pixel.

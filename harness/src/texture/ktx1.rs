@@ -4,6 +4,7 @@ use super::error::claimed;
 use super::header::Header;
 use super::{Error, Pixels, Texture};
 use crate::names::Named;
+use crate::spec::pixels::swap_bytes;
 use crate::spec::{Api, Content, Format, Kind, Layout, Transfer, Type};
 
 pub const MAGIC: &[u8] = b"\xABKTX 11\xBB\r\n\x1A\n";
@@ -58,12 +59,11 @@ pub fn parse(file: &[u8]) -> Result<Texture, Error> {
         }
         images.push((faces, pitch as usize, row as usize));
     }
-    let word_bytes = pixels.transfer.filter(|_| swapped).map(|transfer| transfer.ty.bytes);
     let levels = images.into_iter().map(|(faces, pitch, row)| {
         let mut tight =
             faces.iter().flat_map(|face| face.chunks(pitch)).map(|padded| &padded[..row]).collect::<Vec<_>>().concat();
-        if let Some(bytes) = word_bytes {
-            tight.chunks_mut(bytes).for_each(<[u8]>::reverse);
+        if swapped && let Some(transfer) = pixels.transfer {
+            swap_bytes(transfer, &mut tight);
         }
         tight
     });

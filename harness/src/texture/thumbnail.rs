@@ -1,7 +1,7 @@
 //! A small picture of a texture's first layer, face or slice, as the model decodes it.
 
 use super::Texture;
-use crate::spec::codec::{AstcProfile, Codec, Texel};
+use crate::spec::codec::{Codec, Texel};
 use crate::spec::pixels::{self, Value};
 use crate::spec::{Addressing, Api, Carries, Number, blocks};
 
@@ -68,13 +68,7 @@ fn value(texture: &Texture, level: u32, [x, y]: [u32; 2]) -> Value {
         (Some(transfer), _) => pixels::decode(transfer, bytes, &mut value),
         (None, codec) => {
             let mut texels = vec![Texel::default(); (block[0] * block[1]) as usize];
-            match codec.expect("a format has a codec or a transfer") {
-                Codec::Astc { width, height, profile: AstcProfile::Ldr } => {
-                    Codec::Astc { width, height, profile: AstcProfile::Hdr }
-                }
-                codec => codec,
-            }
-            .decode(bytes, &mut texels);
+            codec.expect("a format has a codec or a transfer").with_hdr().decode(bytes, &mut texels);
             let Texel { low, high } = texels[(y % block[1] * block[0] + x % block[0]) as usize];
             value[0] = std::array::from_fn(|channel| f64::from(low[channel] + high[channel]) / 2.0);
         }

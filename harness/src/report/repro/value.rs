@@ -1,6 +1,6 @@
 //! C expressions for numbers: one channel of a pixel that was read, and the bounds that it must keep.
 
-use crate::spec::{Carries, Encoding, Transfer};
+use crate::spec::{Encoding, Transfer};
 
 /// The value of `channel` in the pixel at byte `start` of `pixels`, computed as `spec::pixels::decode` does.
 pub fn channel(transfer: Transfer, start: usize, channel: usize) -> String {
@@ -9,12 +9,12 @@ pub fn channel(transfer: Transfer, start: usize, channel: usize) -> String {
     let read = |ty: &str, element: usize| format!("((const {ty} *)pixels)[{}]", start / bytes + element);
     let (unsigned, signed) =
         [("unsigned char", "signed char"), ("unsigned short", "short"), ("unsigned", "int")][bytes / 2];
-    let whole = matches!(transfer.layout.carries, Carries::Integers | Carries::Stencil);
+    let whole = transfer.layout.is_integral();
     let scaled = |value: String, largest: u32| if whole { value } else { format!("{value} * (1.0 / {largest})") };
     match transfer.ty.encoding {
         Encoding::Signed if whole => read(signed, element),
         Encoding::Signed => {
-            let (value, largest) = (read(signed, element), u32::MAX >> (33 - 8 * bytes));
+            let (value, largest) = (read(signed, element), transfer.ty.largest_code());
             format!("{value} < -{largest} ? -1 : {}", scaled(value.clone(), largest))
         }
         Encoding::Float if bytes == 2 => format!("half_float({})", read(unsigned, element)),
@@ -25,7 +25,7 @@ pub fn channel(transfer: Transfer, start: usize, channel: usize) -> String {
             scaled(format!("({} >> {shift} & {mask})", read(unsigned, 0)), mask)
         }
         // No route reads with the other packed types.
-        _ => scaled(read(unsigned, element), u32::MAX >> (32 - 8 * bytes)),
+        _ => scaled(read(unsigned, element), transfer.ty.largest_code()),
     }
 }
 

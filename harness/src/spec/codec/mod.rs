@@ -59,6 +59,16 @@ impl Codec {
         }
     }
 
+    /// HDR ASTC reuses the linear formats' tokens. Any other codec stays as it is.
+    pub const fn with_hdr(self) -> Self {
+        match self {
+            Self::Astc { width, height, profile: AstcProfile::Ldr } => {
+                Self::Astc { width, height, profile: AstcProfile::Hdr }
+            }
+            other => other,
+        }
+    }
+
     /// Fills `blocks` with whole blocks whose decoding is defined. Every mode and special case is likely.
     pub fn generate(self, rng: &mut Rng, blocks: &mut [u8]) {
         use Codec::*;

@@ -15,9 +15,7 @@ pub fn upload(call: &Call, situation: &Situation) -> Expected {
         Err(missing) => return missing.expected(),
     };
     let mut expected = Expected::default();
-    // By name, the faces of a cube map are the layers of a 3D call (GL table 8.15).
-    let dimensions = if texture.named && texture.kind == Kind::Cube { 3 } else { texture.kind.dimensions };
-    if call.dimensions != dimensions {
+    if call.dimensions != texture.kind.call_dimensions(texture.named) {
         expected.must(
             texture.named,
             &[OPERATION],
@@ -26,7 +24,7 @@ pub fn upload(call: &Call, situation: &Situation) -> Expected {
         if !texture.named {
             expected = Missing::BadTarget.expected();
             // ES3 §8.7 and GL §8.7 name this error for a 3D call on a target that has no layers.
-            expected.may(call.dimensions == 3 && matches!(call.payload, Payload::Blocks { .. }), &[OPERATION]);
+            expected.may(call.dimensions == 3 && call.is_compressed(), &[OPERATION]);
         }
         return expected;
     }
@@ -37,7 +35,7 @@ pub fn upload(call: &Call, situation: &Situation) -> Expected {
     expected.must(bad_level, &[VALUE], "the level must be from 0 to log2 of the largest size (GL §8.6; ES2 §3.7.2)");
     expected.must(negative, &[VALUE], "sizes must not be negative (GL §8.6; ES2 §3.7.2)");
     // The ES conformance tests take either, for bounds too.
-    expected.may(negative && caps.es && matches!(call.payload, Payload::Blocks { .. }), &[OPERATION]);
+    expected.may(negative && caps.es && call.is_compressed(), &[OPERATION]);
 
     let format = match (call.defines, texture.level) {
         (Some(definition), _) => define(&mut expected, call, definition, &texture, caps),
@@ -47,7 +45,7 @@ pub fn upload(call: &Call, situation: &Situation) -> Expected {
         }
         (None, None) if bad_level => {
             // Such a level has no format for the call's to equal.
-            expected.may(matches!(call.payload, Payload::Blocks { .. }) && !caps.es, &[OPERATION]);
+            expected.may(call.is_compressed() && !caps.es, &[OPERATION]);
             None
         }
         (None, None) => {
@@ -73,7 +71,7 @@ fn define(
     texture: &Addressed,
     caps: &Caps,
 ) -> Option<Format> {
-    let compressed = matches!(call.payload, Payload::Blocks { .. });
+    let compressed = call.is_compressed();
     let (kind, size) = (texture.kind, call.region().size);
     let format = Format::from_token(definition.format);
     let oversize = size.iter().zip(kind.largest(&caps.limits)).any(|(&length, most)| length > most);
@@ -165,8 +163,7 @@ fn blocks(expected: &mut Expected, call: &Call, held: Option<Format>, texture: &
     }
     // ES3 §8.7 asks for whole blocks in a sliced 3D image, against its own edge rule.
     let partial = (0..2).any(|axis| call.size[axis] % format.block()[axis] as i32 != 0);
-    let sliced =
-        texture.kind == Kind::D3 && (call.defines.is_some() || matches!(format.codec(), Some(Codec::Astc { .. })));
+    let sliced = texture.kind == Kind::D3 && (call.defines.is_some() || format.is_astc());
     expected.may(partial && caps.es && sliced, &[OPERATION]);
 
     let store = situation.store;
@@ -181,7 +178,7 @@ fn blocks(expected: &mut Expected, call: &Call, held: Option<Format>, texture: &
 fn unpack_buffer(expected: &mut Expected, call: &Call, buffer: &Buffer, store: &Store) {
     // GL §6.3.2 only permits the error, but the reference pages and the conformance tests demand it.
     expected.must(buffer.mapped, &[OPERATION], "the unpack buffer must not be mapped (GL §6.3.2)");
-    let spanned = call.addressing(store).map_or(0, |addressing| addressing.length);
+    let spanned = call.span(store);
     let passes_end = |length: usize| buffer.offset.saturating_add(length) > buffer.size;
     let claimed = match call.payload {
         Payload::Pixels { .. } => spanned,
