@@ -168,7 +168,7 @@ fn matrix(files: &[File], check: fn(&Arc<Suite>) -> Result<(), String>) -> Resul
                         groups.insert(name.text, file.words(node)?);
                     }
                 }
-                other => return Err(key.error(format!("key {}", names::unknown(other, ["suite", "groups"])))),
+                _ => return Err(key.unknown(&["suite", "groups"])),
             }
         }
     }

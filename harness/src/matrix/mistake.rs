@@ -13,7 +13,8 @@ pub enum Needs {
     Dsa,
     Pixels,
     Blocks,
-    Gl,
+    On(Api),
+    In(Kind),
     /// A call of at least this many dimensions.
     Dimensions(usize),
     Buffer,
@@ -33,7 +34,8 @@ impl Needs {
             Dsa => case.entry == Entry::Dsa,
             Pixels => plan.transfer.is_some(),
             Blocks => plan.transfer.is_none(),
-            Gl => case.api == Api::Gl,
+            On(api) => case.api == api,
+            In(kind) => case.target.kind == kind,
             Dimensions(least) => plan.dimensions >= least,
             Buffer => case.source.is_buffer(),
             Mutable => case.storage == Storage::Mutable,
@@ -48,6 +50,10 @@ const WIDE: Needs = Other(|case, plan| plan.level_size()[0] > case.format.block(
 const TALL: Needs = Other(|case, plan| plan.level_size()[1] > case.format.block()[1]);
 const MIPMAPPED: Needs = Other(|case, _| case.target.kind != Kind::Rectangle);
 const INTEGERS: Needs = Other(|case, _| case.format.base.carries == Carries::Integers);
+const NO_CUBE: Needs = Other(|case, _| !case.target.kind.is_cube());
+const NOT_ES2: Needs = Other(|case, _| case.api != Api::Es2);
+const BLOCK_ROWS: Needs = Other(|case, _| matches!(case.block_store, BlockStore::Height | BlockStore::Depth));
+const SIZED: Needs = Other(|case, _| case.api != Api::Es2 && case.format.can_be_immutable());
 
 type List = &'static [Needs];
 
@@ -56,16 +62,16 @@ named! {
         None = "none" => &[],
         BadTarget = "bad_target" => &[Bound],
         /// `TEXTURE_CUBE_MAP` in place of a face.
-        CubeTarget = "cube_target" => &[Bound, Other(|case, _| case.target.kind == Kind::Cube)],
-        ProxyTarget = "proxy_target" => &[Bound, Sub, Gl, Other(|case, _| case.target.kind == Kind::D2)],
+        CubeTarget = "cube_target" => &[Bound, In(Kind::Cube)],
+        ProxyTarget = "proxy_target" => &[Bound, Sub, On(Api::Gl), In(Kind::D2)],
         /// A 2D call on a texture that takes 3D ones, or the reverse.
-        WrongDimensions = "wrong_dimensions" => &[Other(|case, _| case.api != Api::Es2)],
+        WrongDimensions = "wrong_dimensions" => &[NOT_ES2],
         NoTexture = "no_texture" => &[Dsa],
         ZeroTexture = "zero_texture" => &[Dsa],
         DeletedTexture = "deleted_texture" => &[Dsa],
         /// A name from `glGenTextures` that was never bound.
         UnboundName = "unbound_name" => &[Dsa],
-        CubeIncomplete = "cube_incomplete" => &[Dsa, Mutable, Other(|case, _| case.target.kind == Kind::Cube && case.level.0 == 0)],
+        CubeIncomplete = "cube_incomplete" => &[Dsa, Mutable, In(Kind::Cube), Other(|case, _| case.level.0 == 0)],
         LevelNegative = "level_negative" => &[],
         LevelTooHigh = "level_too_high" => &[],
         LevelUndefined = "level_undefined" => &[Sub, MIPMAPPED],
@@ -93,14 +99,14 @@ named! {
         /// A legal layout, or another compressed format, that the level does not take.
         FormatMismatch = "format_mismatch" => &[Other(|case, plan| case.call == Operation::Sub || plan.transfer.is_some())],
         /// Depth data for a colour texture, or the reverse.
-        DepthMismatch = "depth_mismatch" => &[Pixels, Other(|case, _| case.api != Api::Es2)],
+        DepthMismatch = "depth_mismatch" => &[Pixels, NOT_ES2],
         /// Stencil data for a texture that is not stencil alone.
-        StencilMismatch = "stencil_mismatch" => &[Pixels, Gl, Other(|case, _| !case.format.has_stencil())],
+        StencilMismatch = "stencil_mismatch" => &[Pixels, On(Api::Gl), Other(|case, _| !case.format.has_stencil())],
         /// A type that ES 3's table does not list for the format.
-        TypeUnlisted = "type_unlisted" => &[Pixels, Other(|case, _| case.api == Api::Es3 && case.format.content != Content::Unsized)],
+        TypeUnlisted = "type_unlisted" => &[Pixels, On(Api::Es3), Other(|case, _| case.format.content != Content::Unsized)],
         IntegerAsFloat = "integer_as_float" => &[Pixels, INTEGERS],
         BadFormat = "bad_format" => &[Other(|case, plan| case.call == Operation::Image || plan.transfer.is_none())],
-        GenericFormat = "generic_format" => &[Blocks, Gl],
+        GenericFormat = "generic_format" => &[Blocks, On(Api::Gl)],
         /// Blocks for a level that is not compressed.
         PlainLevel = "plain_level" => &[Blocks, Sub],
         /// Pixels for a level whose format ES cannot encode.
@@ -127,13 +133,13 @@ named! {
         BufferMisaligned = "buffer_misaligned" => &[Buffer, Other(|_, plan| plan.transfer.is_some_and(|t| t.ty.bytes > 1))],
         BufferMapped = "buffer_mapped" => &[Buffer, Other(|case, _| case.source != super::Source::PboPersistent)],
         Border = "border" => &[Image],
-        TooWide = "too_wide" => &[Image, Other(|case, _| !case.target.kind.is_cube())],
-        TooTall = "too_tall" => &[Image, Dimensions(2), Other(|case, _| !case.target.kind.is_cube())],
-        TooDeep = "too_deep" => &[Image, Dimensions(3), Other(|case, _| !case.target.kind.is_cube())],
+        TooWide = "too_wide" => &[Image, NO_CUBE],
+        TooTall = "too_tall" => &[Image, Dimensions(2), NO_CUBE],
+        TooDeep = "too_deep" => &[Image, Dimensions(3), NO_CUBE],
         CubeNotSquare = "cube_not_square" => &[Image, Other(|case, _| case.target.kind.is_cube())],
-        PartialCube = "partial_cube" => &[Image, Other(|case, _| case.target.kind == Kind::CubeArray)],
+        PartialCube = "partial_cube" => &[Image, In(Kind::CubeArray)],
         /// ES 2.0 without `OES_texture_npot`.
-        NpotLevel = "npot_level" => &[Image, Pixels, Other(|case, _| case.api == Api::Es2 && case.level.0 > 0)],
+        NpotLevel = "npot_level" => &[Image, Pixels, On(Api::Es2), Other(|case, _| case.level.0 > 0)],
         RedefineImmutable = "redefine_immutable" => &[Image, Immutable],
         StorageTwice = "storage_twice" => &[Sub, Immutable],
         StorageUnsized = "storage_unsized" => &[Sub, Mutable, SIZED],
@@ -141,7 +147,7 @@ named! {
         StorageNoLevels = "storage_no_levels" => &[Sub, Mutable, SIZED],
         StorageTooManyLevels = "storage_too_many_levels" => &[Sub, Mutable, SIZED, MIPMAPPED],
         /// Depth in a 3D texture.
-        StorageUnfit = "storage_unfit" => &[Sub, Mutable, SIZED, Other(|case, _| case.target.kind == Kind::D3)],
+        StorageUnfit = "storage_unfit" => &[Sub, Mutable, SIZED, In(Kind::D3)],
         StorageNoTexture = "storage_no_texture" => &[Sub, Mutable, SIZED],
         BadAlignment = "bad_alignment" => &[],
         NegativeRowLength = "negative_row_length" => &[],
@@ -153,9 +159,6 @@ named! {
 fn is_sliced_astc(case: &Case) -> bool {
     case.target.kind == Kind::D3 && case.format.is_astc()
 }
-
-const BLOCK_ROWS: Needs = Other(|case, _| matches!(case.block_store, BlockStore::Height | BlockStore::Depth));
-const SIZED: Needs = Other(|case, _| case.api != Api::Es2 && case.format.can_be_immutable());
 
 impl Mistake {
     /// The skip that is set off the block grid.

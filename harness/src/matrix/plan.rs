@@ -101,7 +101,7 @@ impl Case {
         )?;
         if self.api == Api::Es2 {
             let images = self.image_height != NameOr::Name(Relation::Zero) || self.skip[2] > 0;
-            let levels = matches!(self.storage, Storage::Immutable | Storage::BaseLevel | Storage::Sparse);
+            let levels = self.storage == Storage::Immutable || self.storage.raises_base_level();
             ensure(
                 !self.source.is_buffer() && !images,
                 "ES 2.0 has no unpack buffers, image height or skipped images",
@@ -122,13 +122,12 @@ impl Case {
         let compressed = format.codec().is_some();
         let immutable = self.storage == Storage::Immutable;
         let hdr = matches!(format.codec(), Some(Codec::Astc { profile: AstcProfile::Ldr, .. }));
-        let core_type = self.ty.0.is_none_or(|ty| format.transfer_needs(ty).is_none());
-        let retypes = self.api != Api::Gl && core_type && format.other_type(format.types.first().copied()).is_some();
+        let retypes =
+            self.api != Api::Gl && self.has_core_type() && format.other_type(format.types.first().copied()).is_some();
         let many = matches!(self.around, Around::Tiles | Around::Levels);
         let attaches = !compressed && format.base.core && !matches!(self.target, Target::D1 | Target::D1Array);
         let renders = attaches && (self.around != Around::Cleared || !(format.has_depth() || format.has_stencil()));
         // ES 2.0 does not say that a compressed image may be defined without data, and ETC1 takes none later.
-        let dataless = matches!(self.storage, Storage::Allocated | Storage::Fresh);
         let needs_data = compressed && (self.api == Api::Es2 || format.codec() == Some(Codec::Etc1));
         ensure(self.target_holds_format() || self.error.needs_stand_in(), "the target cannot hold the format")?;
         let buffered = matches!(*self.strategy, Route::Buffer(..));
@@ -147,7 +146,7 @@ impl Case {
             self.storage != Storage::Retyped || (retypes && !image),
             "only an unsized ES format is retyped by an update",
         )?;
-        ensure(!(needs_data && dataless), "such a compressed level is defined with its data")?;
+        ensure(!(needs_data && self.storage.is_dataless()), "such a compressed level is defined with its data")?;
         let needs_whole = matches!(
             self.around,
             Around::Sampled | Around::Attached | Around::Cleared | Around::Bystander | Around::Levels
@@ -155,8 +154,7 @@ impl Case {
             || self.error != Mistake::None;
         ensure(self.storage != Storage::Piecemeal || !needs_whole, "this needs the whole texture before the upload")?;
         self.history_fits(attaches)?;
-        let ranged =
-            self.target.kind != Kind::Rectangle && !matches!(self.storage, Storage::BaseLevel | Storage::Sparse);
+        let ranged = self.target.kind != Kind::Rectangle && !self.storage.raises_base_level();
         // By name, a cube map array must be complete (GL §8.6), so its levels are left alone.
         let limits = ranged && !(dsa && self.target == Target::CubeArray);
         ensure(limits || self.around != Around::MaxLevel, "the maximum level cannot be lowered here")?;
@@ -177,11 +175,14 @@ impl Case {
         Ok(())
     }
 
+    fn has_core_type(&self) -> bool {
+        self.ty.0.is_none_or(|ty| self.format.transfer_needs(ty).is_none())
+    }
+
     fn history_fits(&self, attaches: bool) -> Result<(), Incoherent> {
         let plain_storage = matches!(self.storage, Storage::Auto | Storage::Immutable | Storage::Mutable);
         // Those that every API can filter and render to.
         let usual = matches!(self.format.name, "rgba8" | "rgb8" | "r8" | "rgb565" | "rgba" | "rgb");
-        let core_type = self.ty.0.is_none_or(|ty| self.format.transfer_needs(ty).is_none());
         let fits = match self.history {
             History::None => return Ok(()),
             History::Updated | History::Streamed => {
@@ -189,7 +190,7 @@ impl Case {
             }
             History::Drawn => true,
             History::Detached => attaches,
-            History::Mipmapped => usual && core_type && plain_storage && self.target.kind != Kind::Rectangle,
+            History::Mipmapped => usual && self.has_core_type() && plain_storage && self.target.kind != Kind::Rectangle,
         };
         let whole = self.error == Mistake::None && self.storage != Storage::Piecemeal;
         ensure(fits && whole, "the texture cannot have this history")
@@ -212,7 +213,7 @@ impl Case {
             Kind::D2Array | Kind::D3 => [width, height, depth],
         };
         let (chain, level) = (kind.chain(size), self.level.0);
-        let based = matches!(self.storage, Storage::BaseLevel | Storage::Sparse);
+        let based = self.storage.raises_base_level();
         let end = if self.mips == Mips::Chain { chain } else { (level + 1).max(1 + u32::from(based)) };
         let first = u32::from(self.storage == Storage::Sparse);
         ensure(!size.contains(&0), "the texture is empty")?;

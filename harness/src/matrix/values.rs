@@ -159,6 +159,16 @@ named! {
 }
 
 impl Storage {
+    /// Whether the texture is defined under a base level of 1.
+    pub fn raises_base_level(self) -> bool {
+        matches!(self, Self::BaseLevel | Self::Sparse)
+    }
+
+    /// Whether levels are defined without data.
+    pub fn is_dataless(self) -> bool {
+        matches!(self, Self::Allocated | Self::Fresh)
+    }
+
     pub fn is_mutable(self) -> bool {
         matches!(
             self,

@@ -57,7 +57,7 @@ impl Builder<'_> {
         if case.storage == Storage::Redefined {
             self.former_image();
         }
-        if matches!(case.storage, Storage::Sparse | Storage::BaseLevel) {
+        if case.storage.raises_base_level() {
             self.base_level(1);
         }
         let transfer = self.fill_transfer();
@@ -69,7 +69,7 @@ impl Builder<'_> {
             images.reverse();
         }
         // Drivers guess the number of levels from the filter, so it is set first in some cases and last in others.
-        let dataless = matches!(case.storage, Storage::Allocated | Storage::Fresh);
+        let dataless = case.storage.is_dataless();
         if dataless {
             self.sampling();
         }
