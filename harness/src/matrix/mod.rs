@@ -1,6 +1,7 @@
 //! From TOML to cases: axes, ids, filters and shards.
 
 mod axes;
+mod coherence;
 mod enumerate;
 mod file;
 pub mod id;
@@ -9,6 +10,7 @@ mod load;
 mod mistake;
 mod plan;
 mod select;
+mod spelling;
 mod strategy;
 #[cfg(test)]
 mod tests;
@@ -16,11 +18,13 @@ mod values;
 
 pub use crate::toml_file::Error;
 pub use axes::{Axis, Case};
+pub use coherence::Incoherent;
 pub use file::File;
 pub use lengths::{Area, Count, Length, Offset, Pitch, Size};
 pub use mistake::Mistake;
-pub use plan::{Incoherent, MOST_TEXELS, Plan};
+pub use plan::{MOST_TEXELS, Plan};
 pub use select::{Filter, Selection, Shard};
+pub use spelling::{AxisValue, OrNative, SuiteName};
 pub use strategy::{Fill, Route, Strategy};
 pub use values::*;
 
