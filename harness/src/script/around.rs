@@ -1,4 +1,4 @@
-//! The bindings and state around an upload. Each function sets its part up, or takes it down again.
+//! The bindings and state around an upload.
 
 use super::build::Builder;
 use super::{Argument, Attachment, Render, Side, Slot, Step};
@@ -9,26 +9,20 @@ use crate::spec::{Api, Token, token};
 const SPARE_UNIT: u32 = 2;
 
 impl Builder<'_> {
-    /// Binds the texture where the call looks for it, and another one wherever a wrong driver might look.
-    pub fn bindings(&mut self, entering: bool) {
-        let (case, kind) = (self.case, self.plan.shape.kind);
-        let unit = match case.unit {
+    fn unit(&self) -> u32 {
+        match self.case.unit {
             Unit::First => 0,
             Unit::Second => 1,
             Unit::Eighth => 7,
             Unit::Last => self.caps.limits.units - 1,
-        };
-        let dsa = case.entry == Entry::Dsa;
-        let decoy = dsa || unit != 0;
-        if !entering {
-            self.push(Step::Bind(kind, None));
-            if unit != 0 {
-                self.push(Step::ActiveUnit(0));
-                self.push(Step::Bind(kind, None));
-            }
-            return;
         }
-        if decoy && case.around != Around::Bystander {
+    }
+
+    /// Binds the texture where the call looks for it, and another one wherever a wrong driver might look.
+    pub fn bind(&mut self) {
+        let (kind, unit, dsa) = (self.plan.shape.kind, self.unit(), self.case.entry == Entry::Dsa);
+        let decoy = dsa || unit != 0;
+        if decoy && self.case.around != Around::Bystander {
             self.push(Step::Generate(Slot::Other));
         }
         if unit != 0 {
@@ -36,6 +30,14 @@ impl Builder<'_> {
             self.push(Step::ActiveUnit(unit));
         }
         self.push(Step::Bind(kind, Some(if dsa { Slot::Other } else { Slot::Main })));
+    }
+
+    pub fn unbind(&mut self) {
+        self.push(Step::Bind(self.plan.shape.kind, None));
+        if self.unit() != 0 {
+            self.push(Step::ActiveUnit(0));
+            self.push(Step::Bind(self.plan.shape.kind, None));
+        }
     }
 
     /// Sets up what surrounds the upload, or takes it down.
@@ -67,13 +69,11 @@ impl Builder<'_> {
                 return self.push(Step::Switch(Side::Shared));
             }
             Around::Shared => return self.push(Step::Switch(Side::Main)),
-            Around::Attached => return self.attach(entering),
+            Around::Attached | Around::Cleared if !entering => return self.push(Step::Detach(self.attachment().point)),
+            Around::Attached => return self.push(Step::Attach(self.attachment())),
             Around::Cleared => {
-                self.attach(entering);
-                if entering {
-                    self.push(Step::Clear(plan.shape.format));
-                }
-                return;
+                self.push(Step::Attach(self.attachment()));
+                return self.push(Step::Clear(plan.shape.format));
             }
             Around::Swizzled => {
                 let [red, blue] = if entering { [token!(BLUE), token!(RED)] } else { [token!(RED), token!(BLUE)] };
@@ -103,17 +103,15 @@ impl Builder<'_> {
         self.push(Step::Parameter(kind, name, value));
     }
 
-    pub fn attach(&mut self, entering: bool) {
+    /// The first slice of the upload.
+    pub fn attachment(&self) -> Attachment {
         let Plan { shape, level, region, .. } = self.plan;
         let point = match (shape.format.has_depth(), shape.format.has_stencil()) {
             (true, _) => token!(DEPTH_ATTACHMENT),
             (_, true) => token!(STENCIL_ATTACHMENT),
             _ => token!(COLOR_ATTACHMENT0),
         };
-        if !entering {
-            return self.push(Step::Detach(point));
-        }
         let slice = region.offset[2].min(self.plan.level_size()[2] - 1);
-        self.push(Step::Attach(Attachment { slot: Slot::Main, kind: shape.kind, point, level: *level, slice }));
+        Attachment { slot: Slot::Main, kind: shape.kind, point, level: *level, slice }
     }
 }

@@ -54,12 +54,12 @@ impl Builder<'_> {
         self.before_mistake();
 
         self.around(true);
-        self.bindings(true);
+        self.bind();
         self.pixel_store(self.plan.store, true);
         self.pixel_store_mistake();
         self.uploads();
         self.pixel_store(self.plan.store, false);
-        self.bindings(false);
+        self.unbind();
         self.around(false);
 
         self.push(Step::Bind(kind, Some(Slot::Main)));

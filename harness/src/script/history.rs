@@ -16,7 +16,10 @@ impl Builder<'_> {
                 self.inspect(Slot::Main, false);
                 self.push(Step::Finish);
             }
-            History::Detached => [true, false].into_iter().for_each(|entering| self.attach(entering)),
+            History::Detached => {
+                self.push(Step::Attach(self.attachment()));
+                self.push(Step::Detach(self.attachment().point));
+            }
             History::Mipmapped => {
                 self.push(Step::GenerateMipmap(self.plan.shape.kind));
                 self.fill_mipmaps();

@@ -17,9 +17,8 @@ impl Builder<'_> {
         let allocation = match self.case.error {
             Mistake::UnboundName => return self.push(Step::Generate(Slot::Spare)),
             Mistake::DeletedTexture => {
-                return [Step::Create(Slot::Spare, kind), Step::Delete(Slot::Spare)]
-                    .into_iter()
-                    .for_each(|step| self.push(step));
+                self.push(Step::Create(Slot::Spare, kind));
+                return self.push(Step::Delete(Slot::Spare));
             }
             Mistake::CubeIncomplete => return self.resize_face(true),
             Mistake::StorageTwice => valid,

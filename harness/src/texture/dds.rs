@@ -112,7 +112,8 @@ pub fn parse(file: &[u8]) -> Result<Texture, Error> {
             data = rest;
         }
     }
-    Ok(Texture { shape, pixels, levels }.depth_raised(pixels.format.name == "depth24_stencil8"))
+    let texture = Texture { shape, pixels, levels };
+    Ok(if pixels.format.name == "depth24_stencil8" { texture.depth_raised() } else { texture })
 }
 
 fn dimensions(raw: &RawHeader) -> Result<Header, Error> {

@@ -68,7 +68,7 @@ pub fn parse(file: &[u8]) -> Result<Texture, Error> {
         exact(inflated.len() as u64).map(|()| inflated)
     });
     let texture = Texture { levels: levels.collect::<Result<_, _>>()?, shape, pixels };
-    Ok(texture.depth_raised(raw.format == Some(ktx2::Format::X8_D24_UNORM_PACK32)))
+    Ok(if raw.format == Some(ktx2::Format::X8_D24_UNORM_PACK32) { texture.depth_raised() } else { texture })
 }
 
 /// Memory grows with the data that is really there, and stops just past `limit`.

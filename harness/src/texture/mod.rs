@@ -43,9 +43,9 @@ impl Texture {
         Self::parse(&std::fs::read(path).map_err(unreadable)?)
     }
 
-    /// GL wants 24-bit depth at the top of its word, so where it `lies_low` an engine must move it too.
-    fn depth_raised(mut self, lies_low: bool) -> Self {
-        for word in self.levels.iter_mut().filter(|_| lies_low).flat_map(|level| level.as_chunks_mut().0) {
+    /// GL wants 24-bit depth at the top of its word, so where it lies low an engine must move it too.
+    fn depth_raised(mut self) -> Self {
+        for word in self.levels.iter_mut().flat_map(|level| level.as_chunks_mut().0) {
             *word = u32::from_le_bytes(*word).rotate_left(8).to_le_bytes();
         }
         self

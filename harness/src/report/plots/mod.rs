@@ -10,6 +10,7 @@ mod throughput;
 use std::path::Path;
 
 pub use series::{Trace, over_nights};
+pub use throughput::overlaid;
 
 use crate::record::{self, Manifest, SampleRow, TimingRow};
 
@@ -46,11 +47,6 @@ impl<'a> Subject<'a> {
 pub fn of_run(subject: &Subject, samples: &[SampleRow]) -> Vec<Plot> {
     let kinds = [throughput::by_path(subject), throughput::by_format(subject), heat::maps(subject)];
     kinds.into_iter().flatten().chain(distribution::strips(subject, samples)).collect()
-}
-
-/// Throughput against size with a line for each subject, for the uploads that most of them timed.
-pub fn overlaid(subjects: &[Subject]) -> Vec<Plot> {
-    throughput::by_subject(subjects)
 }
 
 /// Writes `plots/<name>.svg` under `dir`.

@@ -10,12 +10,21 @@ use super::canvas::{self, Area, COLOURS, Drawn, GREY, INK, Legend, WIDTH};
 use super::{Plot, Subject};
 use crate::analysis::ranking::{PATH_AXES, describe, grouped, path};
 use crate::analysis::stats::median;
-use crate::names::Named;
+use crate::names::{Named, named};
 use crate::record::{Phase, TimingRow};
 use crate::report::units;
 
 /// The most plots of one kind. A wide sweep would make hundreds, and those with the most points are kept.
 const MOST_PLOTS: usize = 10;
+
+named! {
+    /// What tells the lines of a plot apart.
+    pub enum By {
+        Path = "path",
+        Format = "format",
+        Driver = "driver",
+    }
+}
 
 /// Timings of every phase, by the label of their line.
 type Lines<'a> = BTreeMap<String, Vec<&'a TimingRow>>;
@@ -29,8 +38,9 @@ fn sorted(timings: &[TimingRow], place: impl Fn(&str) -> (String, String)) -> BT
     plots
 }
 
-fn has_sizes(line: &[&TimingRow]) -> bool {
-    line.iter().any(|timing| timing.bytes != line[0].bytes)
+/// Whether there are lines to compare, and one of them has several sizes.
+fn has_curves(lines: &Lines) -> bool {
+    lines.len() > 1 && lines.values().any(|line| line.iter().any(|timing| timing.bytes != line[0].bytes))
 }
 
 fn fullest<T>(mut plots: Vec<T>, points: impl Fn(&T) -> usize) -> Vec<T> {
@@ -46,14 +56,9 @@ fn points((_, lines): &(String, Lines)) -> usize {
 pub fn by_path(subject: &Subject) -> Vec<Plot> {
     let place = |id: &str| (describe(id, |axis| axis != "size" && !PATH_AXES.contains(&axis)), path(id));
     let plots = sorted(subject.timings, place).into_iter();
-    let plots = plots.filter(|(_, lines)| lines.len() > 1 && lines.values().any(|line| has_sizes(line)));
-    let draw = |(title, lines): (_, Lines)| {
-        draw(
-            "paths",
-            &format!("Throughput by path: {title}"),
-            &subject.caption(),
-            &Vec::from_iter(lines.into_iter().enumerate()),
-        )
+    let plots = plots.filter(|(_, lines)| has_curves(lines));
+    let draw = |(title, lines): (String, Lines)| {
+        draw(By::Path, &title, &subject.caption(), &Vec::from_iter(lines.into_iter().enumerate()))
     };
     fullest(plots.collect(), points).into_iter().map(draw).collect()
 }
@@ -65,9 +70,8 @@ pub fn by_format(subject: &Subject) -> Vec<Plot> {
     };
     let mut plots: Vec<_> = sorted(subject.timings, place).into_iter().collect();
     // A run of single sizes still gets its plots.
-    let curves = |lines: &Lines| lines.len() > 1 && lines.values().any(|line| has_sizes(line));
-    if plots.iter().any(|(_, lines)| curves(lines)) {
-        plots.retain(|(_, lines)| curves(lines));
+    if plots.iter().any(|(_, lines)| has_curves(lines)) {
+        plots.retain(|(_, lines)| has_curves(lines));
     }
     // A few formats by one strategy are in the plots by path already.
     let most = plots.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0);
@@ -79,14 +83,15 @@ pub fn by_format(subject: &Subject) -> Vec<Plot> {
         for (index, part) in lines.chunks(lines.len().div_ceil(parts)).enumerate() {
             let number = if parts > 1 { format!(" ({} of {parts})", index + 1) } else { String::new() };
             let part = Vec::from_iter(part.iter().cloned().enumerate());
-            drawn.push(draw("formats", &format!("Throughput by format: {title}{number}"), &subject.caption(), &part));
+            drawn.push(draw(By::Format, &format!("{title}{number}"), &subject.caption(), &part));
         }
     }
     drawn.truncate(2 * MOST_PLOTS);
     drawn
 }
 
-pub fn by_subject(subjects: &[Subject]) -> Vec<Plot> {
+/// Throughput against size with a line for each subject, for the uploads that most of them timed.
+pub fn overlaid(subjects: &[Subject]) -> Vec<Plot> {
     let mut plots = BTreeMap::<_, Vec<_>>::new();
     for (index, subject) in subjects.iter().enumerate() {
         let label = format!("{}{}", canvas::fit(subject.label, 48), if subject.software { " (software)" } else { "" });
@@ -98,36 +103,39 @@ pub fn by_subject(subjects: &[Subject]) -> Vec<Plot> {
     let caption = format!("{software} of these {} renderers are software", subjects.len());
     let shared = plots.into_iter().filter(|(_, lines)| lines.len() > 1).collect();
     let plots = fullest(shared, |(_, lines)| lines.iter().map(|(_, (_, line))| line.len()).sum());
-    plots
-        .iter()
-        .map(|(title, lines)| draw("drivers", &format!("Throughput by driver: {title}"), &caption, lines))
-        .collect()
+    plots.iter().map(|(title, lines)| draw(By::Driver, title, &caption, lines)).collect()
 }
 
 /// A line's colour and marker, its label and its timings.
 type Line<'a> = (usize, (String, Vec<&'a TimingRow>));
 
-fn draw(kind: &str, title: &str, caption: &str, lines: &[Line]) -> Plot {
+fn draw(by: By, title: &str, caption: &str, lines: &[Line]) -> Plot {
     const PANELS: u32 = 330;
     const LABELS: u32 = 62;
     let timings = || lines.iter().flat_map(|(_, (_, line))| line);
     // Runs on several machines have no one memcpy.
-    let control = if kind == "drivers" { Vec::new() } else { control(timings().copied()) };
+    let control = if by == By::Driver { Vec::new() } else { control(timings().copied()) };
     let speeds = timings().flat_map(|timing| [timing.low_ns, timing.high_ns].map(|ns| timing.bytes as f64 / ns));
     let y = Axis::logarithmic(speeds.chain(control.iter().map(|point| point.1)), units::brief);
     let x = Axis::bytes(timings().map(|timing| timing.bytes as f64));
     let entries = lines.iter().map(|(series, (label, _))| (Some(*series), label.as_str()));
     let legend = Legend::new(entries.chain(control.first().map(|_| (None, "memcpy"))));
     let caption = format!("{}. Medians with 95% intervals; higher is better.", canvas::fit(caption, 100));
-    canvas::plot(kind, title, &caption, PANELS + legend.height(), |area| {
-        let (panels, below) = area.split_vertically(PANELS);
-        let panel = (WIDTH - LABELS) / 3;
-        let panels = panels.split_by_breakpoints([LABELS + panel, LABELS + 2 * panel], [0u32; 0]);
-        for ((area, &phase), left) in panels.iter().zip(Phase::ALL).zip([LABELS, 0, 0]) {
-            draw_panel(area, phase, left, [&x, &y], lines, &control)?;
-        }
-        legend.draw(&below.margin(6, 0, 0, 0))
-    })
+    canvas::plot(
+        &format!("{by}s"),
+        &format!("Throughput by {by}: {title}"),
+        &caption,
+        PANELS + legend.height(),
+        |area| {
+            let (panels, below) = area.split_vertically(PANELS);
+            let panel = (WIDTH - LABELS) / 3;
+            let panels = panels.split_by_breakpoints([LABELS + panel, LABELS + 2 * panel], [0u32; 0]);
+            for ((area, &phase), left) in panels.iter().zip(Phase::ALL).zip([LABELS, 0, 0]) {
+                draw_panel(area, phase, left, [&x, &y], lines, &control)?;
+            }
+            legend.draw(&below.margin(6, 0, 0, 0))
+        },
+    )
 }
 
 fn draw_panel(
