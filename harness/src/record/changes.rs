@@ -1,43 +1,14 @@
 //! `changes.csv`: how timings moved between runs or drivers.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::{Cells, Fields, Row};
+use crate::names::{Named, named};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Change {
-    Regressed,
-    Improved,
-    Unchanged,
-    Inconclusive,
-}
-
-impl Change {
-    pub const ALL: [Self; 4] = [Self::Regressed, Self::Improved, Self::Unchanged, Self::Inconclusive];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Regressed => "regressed",
-            Self::Improved => "improved",
-            Self::Unchanged => "unchanged",
-            Self::Inconclusive => "inconclusive",
-        }
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Change {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let known = Self::ALL.into_iter().find(|change| change.name().eq_ignore_ascii_case(text));
-        known.ok_or_else(|| format!("a verdict is one of {}", Self::ALL.map(Self::name).join(", ")))
+named! {
+    pub enum Change {
+        Regressed = "regressed",
+        Improved = "improved",
+        Unchanged = "unchanged",
+        Inconclusive = "inconclusive",
     }
 }
 

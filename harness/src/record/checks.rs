@@ -1,52 +1,30 @@
 //! `checks.csv` and `causes.csv`.
 
-use std::fmt;
 use std::ops::Index;
-use std::str::FromStr;
 
 use super::{Cells, Fields, Row};
+use crate::names::{Named, named};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Status {
-    Pass,
-    Fail,
-    Crash,
-    Timeout,
-    /// Failed, then passed when tried again.
-    Flake,
-    /// The driver lacks what the case needs.
-    Skip,
-    /// A failure, crash, timeout or flake that a baseline lists.
-    ExpectedFail,
-    UnexpectedPass,
-    NotRun,
+named! {
+    pub enum Status {
+        Pass = "pass",
+        Fail = "fail",
+        Crash = "crash",
+        Timeout = "timeout",
+        /// Failed, then passed when tried again.
+        Flake = "flake",
+        /// The driver lacks what the case needs.
+        Skip = "skip",
+        /// A failure, crash, timeout or flake that a baseline lists.
+        ExpectedFail = "expected-fail",
+        UnexpectedPass = "unexpected-pass",
+        NotRun = "not-run",
+    }
 }
 
 impl Status {
-    pub const ALL: [Self; 9] = [
-        Self::Pass,
-        Self::Fail,
-        Self::Crash,
-        Self::Timeout,
-        Self::Flake,
-        Self::Skip,
-        Self::ExpectedFail,
-        Self::UnexpectedPass,
-        Self::NotRun,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Crash => "crash",
-            Self::Timeout => "timeout",
-            Self::Flake => "flake",
-            Self::Skip => "skip",
-            Self::ExpectedFail => "expected-fail",
-            Self::UnexpectedPass => "unexpected-pass",
-            Self::NotRun => "not-run",
-        }
+        Named::name(self)
     }
 
     /// Whether it makes the exit status 1.
@@ -65,21 +43,6 @@ impl Status {
     }
 }
 
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Status {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let known = Self::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(text));
-        known.ok_or_else(|| format!("a status is one of {}", Self::ALL.map(Self::name).join(", ")))
-    }
-}
-
 /// How many cases have each status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts([u64; Status::ALL.len()]);
@@ -91,7 +54,7 @@ impl Counts {
 
     /// The statuses that occur.
     pub fn iter(&self) -> impl Iterator<Item = (Status, u64)> {
-        Status::ALL.into_iter().zip(self.0).filter(|&(_, count)| count > 0)
+        Status::ALL.iter().copied().zip(self.0).filter(|&(_, count)| count > 0)
     }
 
     pub fn sum(&self, wanted: impl Fn(Status) -> bool) -> u64 {

@@ -38,14 +38,8 @@ impl Row for TextureRow {
     }
 
     fn write(&self, cells: &mut Cells) {
-        cells
-            .text(&self.file)
-            .text(self.readable.name())
-            .text(&self.problem)
-            .text(&self.format)
-            .text(&self.target)
-            .text(&self.size);
-        cells.integer(self.levels).integer(self.bytes);
+        cells.text(&self.file).text(self.readable.name()).text(&self.problem);
+        cells.text(&self.format).text(&self.target).text(&self.size).integer(self.levels).integer(self.bytes);
     }
 
     fn read(fields: &Fields) -> Result<Self, String> {

@@ -1,7 +1,7 @@
 //! `timings.csv` and `samples.csv`.
 
 use super::{Cells, Fields, Row};
-use crate::names::named;
+use crate::names::{Named, named};
 
 named! {
     /// How far an upload has got when the clock stops.
@@ -133,7 +133,7 @@ impl Row for SampleRow {
     }
 
     fn write(&self, cells: &mut Cells) {
-        cells.text(&self.id).integer(self.round.into()).text(crate::names::Named::name(self.measured));
+        cells.text(&self.id).integer(self.round.into()).text(self.measured.name());
         cells.integer(self.iterations).real(self.ns, 1);
     }
 

@@ -2,6 +2,7 @@
 
 use crate::analysis::causes::Cause;
 use crate::analysis::change;
+use crate::names::Named;
 use crate::record::{Change, ChangeRow};
 use crate::words::counted;
 
@@ -26,7 +27,7 @@ pub fn changes(changes: &[ChangeRow]) -> Vec<String> {
         rows.sort_by(|a, b| b.change_percent.abs().total_cmp(&a.change_percent.abs()));
         list(heading, rows.into_iter().map(line))
     };
-    let counts = Change::ALL.map(|verdict| format!("{} {verdict}", with(verdict).count()));
+    let counts = Vec::from_iter(Change::ALL.iter().map(|&verdict| format!("{} {verdict}", with(verdict).count())));
     let lists = [(Change::Regressed, "Regressed:"), (Change::Improved, "Improved:")].into_iter().filter_map(moved);
     let line = |cause: &Cause| format!("{}: {}", counted(cause.ids.len() as u64, "timing"), cause.condition);
     let causes = list("What sets the regressions apart:", change::causes(changes).iter().map(line));
