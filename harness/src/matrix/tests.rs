@@ -86,6 +86,14 @@ fn adding_a_format_keeps_the_other_cases() {
 }
 
 #[test]
+fn every_format_is_in_the_plain_or_the_compressed_group() {
+    let grouped = load("[suite.s]\nformat = ['@plain', '@compressed']").unwrap().suites[0].values(Axis::Format, false);
+    for format in Axis::Format.settings() {
+        assert!(grouped.contains(&format), "most suites would miss {format}: add it to cases/groups.toml");
+    }
+}
+
+#[test]
 fn the_default_matrix_loads_as_a_users_would_and_its_ids_parse_back() {
     let matrix = Matrix::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")).unwrap();
     let mut seen = std::collections::HashSet::new();

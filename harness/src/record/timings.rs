@@ -96,7 +96,7 @@ impl Row for TimingRow {
     }
 }
 
-/// The axes that bench suites vary, beyond the main ones.
+/// The columns after the main axes. Any other axis, such as `type` or `storage`, shows only in the id.
 const TIMING_AXES: [&str; 8] = ["layout", "call", "entry", "row_length", "around", "strategy", "frames", "phase"];
 
 named! {
