@@ -9,6 +9,8 @@ fn a_revision_without_a_verdict_is_skipped_and_a_mistake_ends_the_search() {
         ("true", "", "", 0),
         ("true", "", "wrong-texel", 1),
         ("false", "", "wrong-texel", 125),
+        ("true", "", "fail-at-start", 125),
+        ("true", "", "crash-at-start", 125),
         ("true", "--expect-renderer another", "wrong-texel", 125),
         ("true", "--filter format=rgba9", "", 128),
     ] {

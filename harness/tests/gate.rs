@@ -66,6 +66,12 @@ fn gate(lab: &Lab, night: usize, words: &str) -> Call {
 }
 
 #[test]
+fn a_red_verdict_on_few_nights_and_a_green_one_on_noise_say_so() {
+    gate(&nights(&[USUAL, SLOW]), 2, "").exits(1).says("Fewer than 5 earlier runs");
+    gate(&nights(&[USUAL, Night { spread: 2.0, ..USUAL }]), 2, "").exits(3).says("too noisy to decide, so");
+}
+
+#[test]
 fn a_regression_is_red_until_it_is_fixed() {
     let lab = nights(&[USUAL, USUAL, SLOW, SLOW, SLOW, SLOW, USUAL]);
     gate(&lab, 1, "").exits(3).says("no complete earlier run");

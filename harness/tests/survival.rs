@@ -44,6 +44,11 @@ fn a_crash_or_hang_in_start_up_is_the_first_cases_and_the_rest_do_not_run() {
 }
 
 #[test]
+fn a_driver_that_fails_to_start_and_sets_no_error_gets_no_verdict() {
+    Lab::small().check("run", "").fault("fail-at-start").exits(3).says("EGL has no d");
+}
+
+#[test]
 fn a_lost_context_is_told_apart_and_blames_no_bystander() {
     let lab = Lab::small();
     lab.check("run", FEW).fault("context-lost").exits(1);

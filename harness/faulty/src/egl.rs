@@ -92,7 +92,9 @@ forward! {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn eglInitialize(display: Word, major: Word, minor: Word) -> u32 {
-    identity::start_up();
+    if !identity::start_up() {
+        return 0;
+    }
     // SAFETY: the signature is EGL's, and the caller answers for the arguments.
     unsafe { call_by_name!(system_symbol, eglInitialize(display => Word, major => Word, minor => Word) -> u32) }
 }

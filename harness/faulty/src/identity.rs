@@ -12,6 +12,7 @@ use crate::settings::SETTINGS;
 pub enum Disguise {
     CrashAtStart,
     HangAtStart,
+    FailAtStart,
     MarkupRenderer,
     NewVersion,
     HideAstc,
@@ -24,6 +25,7 @@ impl Disguise {
         Some(match name {
             "crash-at-start" => Self::CrashAtStart,
             "hang-at-start" => Self::HangAtStart,
+            "fail-at-start" => Self::FailAtStart,
             "markup-renderer" => Self::MarkupRenderer,
             "new-version" => Self::NewVersion,
             "hide-astc" => Self::HideAstc,
@@ -53,13 +55,15 @@ pub fn hang() -> ! {
     }
 }
 
-pub fn start_up() {
+/// Whether the driver starts.
+pub fn start_up() -> bool {
     if Disguise::CrashAtStart.is_on() {
         crash();
     }
     if Disguise::HangAtStart.is_on() {
         hang();
     }
+    !Disguise::FailAtStart.is_on()
 }
 
 /// Whether `context-dead` has struck, in this process or another.

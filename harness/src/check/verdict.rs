@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
+use crate::names::{Named, named};
 use crate::script::{Slot, probe::Aspect};
 use crate::spec::Extent;
 
@@ -42,6 +42,18 @@ named! {
         OverRead = "reads past the data",
         /// The driver would not sample or read back a texture that it must.
         Unreadable = "unreadable",
+    }
+}
+
+impl Symptom {
+    /// Whether the symptom of this name is a kind of wrong texels. One fault shows as any of them, by its data.
+    pub fn is_of_texels(name: &str) -> bool {
+        use Symptom::*;
+        Self::named(name).is_some_and(|symptom| match symptom {
+            NothingWritten | LastRowNotWritten | PartNotWritten | ShiftedRows | SwappedChannels | LostPrecision
+            | WritesOutside | WrongTexels => true,
+            MissingError | WrongError | SpuriousError | StateChanged | OverRead | Unreadable => false,
+        })
     }
 }
 

@@ -8,9 +8,11 @@ use super::{Exit, NoVerdict};
 use crate::analysis::gate::{Gate, Night, Outcome, causes_of};
 use crate::analysis::history::differences;
 use crate::matrix::Filter;
-use crate::record::{self, AcceptedRow, CheckRow, Rows, Run, Series, TimingRow};
+use crate::record::{self, AcceptedRow, Change, ChangeRow, CheckRow, Rows, Run, Series, TimingRow};
 use crate::report;
 use crate::report::terminal::print;
+
+const NIGHTS_TO_TRUST: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,6 +68,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         None => print("This run only checks, so no timings were compared"),
     }
 
+    weakness(changes, earlier.len()).into_iter().for_each(print);
+
     let accepted = accept(&args, &tonight, &outcome)?;
     let open = outcome.findings().filter(|&id| !accepted.contains(id)).count();
     if open < outcome.findings().count() {
@@ -84,6 +88,19 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Outcome { passes, .. } => (passes.unwrap_or(0) == 0).then(|| "no case passed in the earlier runs".into()),
     };
     Ok(verdicts::conclude(open, no_verdict).max(unreadable))
+}
+
+/// Why the timings' verdicts deserve less trust than usual, if they do.
+fn weakness(changes: &[ChangeRow], earlier: usize) -> Option<String> {
+    let count = |verdict| changes.iter().filter(|row| row.verdict == verdict).count();
+    let doubt = if count(Change::Regressed) > 0 && earlier < NIGHTS_TO_TRUST {
+        format!("Fewer than {NIGHTS_TO_TRUST} earlier runs cannot show how much nights differ")
+    } else if 2 * count(Change::Inconclusive) > changes.len() {
+        "Most timings are too noisy to decide, so a slowdown may be hiding".to_owned()
+    } else {
+        return None;
+    };
+    Some(format!("{doubt}. `texgauge ab` against the earlier driver can tell."))
 }
 
 /// The complete runs of tonight's series, oldest first. A run that is named outright need not be older.

@@ -20,7 +20,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let (matrix, selection) = (args.select.matrix()?, args.select.selection());
     let mut cases = matrix.cases(if args.bench { Purpose::Bench } else { Purpose::Check }, &selection)?.peekable();
     if cases.peek().is_none() {
-        bail!(NoVerdict("the selection holds no case".into()));
+        let hint = if args.bench { "no timed case" } else { "no case to check; --bench lists the timed ones" };
+        bail!(NoVerdict(format!("the selection holds {hint}")));
     }
     terminal::stream(|out| Ok(cases.try_for_each(|case| writeln!(out, "{case}"))?))?;
     Ok(args.select.exit())

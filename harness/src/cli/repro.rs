@@ -12,7 +12,7 @@ use crate::check::Witness;
 use crate::matrix::Case;
 use crate::record::{self, Manifest};
 use crate::report::repro::Bug;
-use crate::report::terminal;
+use crate::report::{commands, terminal};
 use crate::runner::{Outcome, StartError, Trial};
 use crate::script;
 
@@ -70,10 +70,14 @@ pub fn run(args: Args) -> Result<Exit> {
     match &args.out {
         Some(path) => {
             record::write_file(path, &program)?;
+            let how = match identity.platform.as_str() {
+                "egl" if cfg!(unix) => commands::run_reproducer(&path.to_string_lossy(), &launch.driver),
+                _ => "see its opening comment".to_owned(),
+            };
+            let lines = program.lines().count();
             terminal::note(format_args!(
-                "Wrote {} ({} lines). Its opening comment says how to run it.",
-                path.display(),
-                program.lines().count()
+                "Wrote {} ({lines} lines). To run it on this driver:\n  {how}",
+                path.display()
             ));
         }
         None => terminal::stream(|out| Ok(out.write_all(program.as_bytes())?))?,

@@ -39,7 +39,7 @@ pub fn undecided(changes: &[ChangeRow], remedy: &str) -> Option<String> {
 /// Prints the last line and gives the status.
 pub fn conclude(findings: usize, no_verdict: Option<String>) -> Exit {
     let (line, exit) = match (findings, no_verdict) {
-        (0, None) => ("Nothing regressed.".into(), Exit::Clean),
+        (0, None) => ("No open finding.".into(), Exit::Clean),
         (0, Some(reason)) => (format!("No verdict: {reason}."), Exit::NoVerdict),
         _ => (format!("Findings: {findings}."), Exit::Findings),
     };

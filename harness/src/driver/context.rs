@@ -59,6 +59,7 @@ impl Context {
             platform: platform.name().into(),
             device: device.to_string(),
             software,
+            libraries: super::libraries::digest(),
         };
 
         let version = (gl.version().major as u8, gl.version().minor as u8);

@@ -1,6 +1,7 @@
 //! Headless contexts through EGL, with no display server.
 
 use std::ffi::{CStr, c_void};
+use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 use std::sync::Arc;
 
@@ -51,6 +52,16 @@ pub(super) struct Egl {
     attributes: Vec<egl::Int>,
     main: egl::Context,
     shared: Option<egl::Context>,
+}
+
+/// khronos-egl panics when a call fails and sets no error, as Mesa's `eglInitialize` does if its driver does not load.
+/// The panic hook belongs to the process, so this is for calls that are made before any other thread can panic.
+fn at_start<T>(call: impl FnOnce() -> Result<T, egl::Error>) -> Result<T, egl::Error> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let result = panic::catch_unwind(AssertUnwindSafe(call));
+    panic::set_hook(hook);
+    result.unwrap_or(Err(egl::Error::NotInitialized))
 }
 
 fn has(instance: &Instance, display: Option<egl::Display>, extension: &str) -> bool {
@@ -110,13 +121,13 @@ impl Library {
     fn open_on(&self, index: usize, api: Api) -> Result<Egl, Error> {
         let (instance, candidate) = (&self.instance, &self.candidates[index]);
         // SAFETY: the native display is null or a device from this library, and the attributes end with NONE.
-        let display = unsafe {
+        let get = || unsafe {
             match candidate.platform {
                 DEFAULT_PLATFORM => instance.get_display(egl::DEFAULT_DISPLAY).ok_or(egl::Error::BadDisplay),
                 platform => instance.get_platform_display(platform, candidate.native, candidate.attributes),
             }
         };
-        let display = display.and_then(|display| instance.initialize(display).map(|_| display));
+        let display = at_start(|| get().and_then(|display| instance.initialize(display).map(|_| display)));
         let display = display
             .map_err(|cause| Error::NoDriver(format!("EGL has no display to give ({cause}). {}", self.advice)))?;
 
@@ -126,16 +137,17 @@ impl Library {
             Api::Es2 => (egl::OPENGL_ES_API, egl::OPENGL_ES2_BIT),
         };
         let wanted = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, renderable, egl::NONE];
-        let config = instance.bind_api(client).and_then(|()| instance.choose_first_config(display, &wanted));
+        let config =
+            at_start(|| instance.bind_api(client).and_then(|()| instance.choose_first_config(display, &wanted)));
         let config = config.ok().flatten().ok_or(super::no_context(api))?;
         let exact = api == Api::Es2 && has(instance, Some(display), "EGL_ANGLE_create_context_backwards_compatible");
         let mut attempts = super::versions(api)
             .iter()
             .flat_map(|&version| [true, false].map(|resets| attributes(api, version, exact, resets)));
-        let created =
-            attempts.find_map(|list| Some((instance.create_context(display, config, None, &list).ok()?, list)));
+        let created = attempts
+            .find_map(|list| Some((at_start(|| instance.create_context(display, config, None, &list)).ok()?, list)));
         let (main, attributes) = created.ok_or(super::no_context(api))?;
-        let surface = instance.create_pbuffer_surface(display, config, &ONE_PIXEL).map_err(refused)?;
+        let surface = at_start(|| instance.create_pbuffer_surface(display, config, &ONE_PIXEL)).map_err(refused)?;
         let mut egl = Egl { instance: instance.clone(), display, config, surface, attributes, main, shared: None };
         egl.make_current(Side::Main).map(|()| egl)
     }

@@ -9,6 +9,7 @@ mod entry;
 mod execute;
 mod feed;
 mod guarded;
+mod libraries;
 mod read;
 mod sample;
 mod state;
@@ -62,6 +63,8 @@ pub struct Identity {
     /// Its index among the devices.
     pub device: String,
     pub software: bool,
+    /// Changes when a library is rebuilt or replaced.
+    pub libraries: Option<String>,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]

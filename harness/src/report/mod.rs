@@ -1,7 +1,7 @@
 //! Everything that people and CI systems read.
 
 pub mod changes;
-mod commands;
+pub mod commands;
 pub mod deqp;
 pub mod devices;
 pub mod history;

@@ -5,16 +5,20 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Parsed;
 use super::split::Points;
+use super::{Parsed, covers};
 use crate::analysis::causes::Cause;
 use crate::analysis::digest::Digest;
+use crate::check::Symptom;
 use crate::matrix::{Case, Filter};
+use crate::names::Named;
 use crate::record::{self, CheckRow, Manifest, Run, Status};
 use crate::words::counted;
 
 /// A condition that rests on fewer cases is more likely chance than the fault's shape.
 const FEWEST_FOR_A_CONDITION: usize = 3;
+/// So is a particular kind of wrong texels that fewer cases show.
+const FEWEST_FOR_A_SYMPTOM: usize = 8;
 
 /// The text of the file.
 pub fn draft(run: &Run, digest: &Digest) -> Result<String, record::Error> {
@@ -56,7 +60,7 @@ impl<'a> Draft<'a> {
             "crash" | "context lost" => (Status::Crash, Vec::new()),
             "timeout" => (Status::Timeout, Vec::new()),
             "flake" => (Status::Flake, Vec::new()),
-            _ => (Status::Fail, cause.symptoms.iter().map(|(symptom, _)| symptom.clone()).collect()),
+            _ => (Status::Fail, symptoms(cause)),
         };
         let detail = digest.detail(cause.example());
         let given = detail.rsplit_once(" [known: ").and_then(|(_, reason)| reason.strip_suffix(']'));
@@ -73,7 +77,7 @@ impl<'a> Draft<'a> {
         }
         let is_member = row.status.failed() && self.members.contains(case.id);
         // Conditions overlap, which is harmless where both expect the same of the case.
-        let fails_alike = row.status.failed() && self.symptoms.iter().any(|symptom| symptom == row.symptom());
+        let fails_alike = row.status.failed() && covers(&self.symptoms, row.symptom());
         if is_member || !fails_alike {
             self.points.add(case, is_member);
             if !is_member && self.strangers.len() <= self.members.len() {
@@ -110,6 +114,16 @@ impl<'a> Draft<'a> {
         let bodies = whens.chain((!left.is_empty()).then(|| list("ids", &left)));
         let entries: Vec<_> = bodies.map(|body| format!("{head}{}{body}", list("symptom", &self.symptoms))).collect();
         format!("\n# {}\n{}", counted(self.members.len() as u64, "case"), entries.join("\n"))
+    }
+}
+
+fn symptoms(cause: &Cause) -> Vec<String> {
+    let general = Symptom::WrongTexels.name();
+    let is_chance = |(name, cases): &(String, usize)| name == general || *cases < FEWEST_FOR_A_SYMPTOM;
+    if Symptom::is_of_texels(&cause.symptom) && cause.symptoms.iter().any(is_chance) {
+        vec![general.to_owned()]
+    } else {
+        cause.symptoms.iter().map(|(name, _)| name.clone()).collect()
     }
 }
 

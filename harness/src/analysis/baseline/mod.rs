@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use draft::draft;
 
+use crate::check::Symptom;
 use crate::matrix::{Axis, Filter, id};
 use crate::names::{self, Named};
 use crate::record::{CheckRow, Identity, Status};
@@ -88,6 +89,11 @@ impl<'a> Parsed<'a> {
     }
 }
 
+/// Arbitrary texels, as from an over-read, look like any other kind of wrong ones on some nights.
+fn covers(listed: &[String], symptom: &str) -> bool {
+    listed.iter().any(|it| it == symptom || (it == Symptom::WrongTexels.name() && Symptom::is_of_texels(symptom)))
+}
+
 impl DriverPattern {
     fn fits(&self, identity: &Identity) -> bool {
         [(&self.vendor, &identity.vendor), (&self.renderer, &identity.renderer), (&self.version, &identity.version)]
@@ -104,7 +110,7 @@ impl Entry {
     /// Symptoms tell one `Fail` from another, and say nothing of crashes.
     fn expects(&self, row: &CheckRow) -> bool {
         let any_symptom = self.symptoms.is_empty() || row.status != Status::Fail;
-        self.statuses.contains(&row.status) && (any_symptom || self.symptoms.iter().any(|it| it == row.symptom()))
+        self.statuses.contains(&row.status) && (any_symptom || covers(&self.symptoms, row.symptom()))
     }
 
     fn listing(&self, number: usize) -> Listing {

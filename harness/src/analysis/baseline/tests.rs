@@ -39,6 +39,7 @@ fn only_the_listed_way_of_failing_is_excused() {
     let judged = |id: &str, status, symptom| baseline.judge(row(id, status, symptom)).status;
     let listed = id("bc7", 4);
     assert_eq!(judged(&listed, Status::Fail, "wrong texels"), Status::ExpectedFail);
+    assert_eq!(judged(&listed, Status::Fail, "lost precision"), Status::ExpectedFail);
     assert_eq!(judged(&listed, Status::Fail, "wrong error"), Status::Fail);
     assert_eq!(judged(&listed, Status::Crash, "crash"), Status::Crash);
     assert_eq!(judged(&listed, Status::Flake, "flake"), Status::Flake);
@@ -113,6 +114,18 @@ const FAIL: (Status, &str) = (Status::Fail, "wrong texels");
 fn an_exact_cause_becomes_a_condition_within_the_runs_filters() {
     let text = drafted(&["target=2d"], |format, _| if format == "bc7" { FAIL } else { PASS });
     assert!(text.contains(r#"when = ["format=bc7", "target=2d"]"#) && !text.contains("ids"), "{text}");
+}
+
+#[test]
+fn a_particular_symptom_is_held_to_only_where_many_cases_show_it() {
+    for (widths, excused) in [(2, true), (40, false)] {
+        let imprecise = |format: &str, width| format == "bc7" && width <= widths;
+        let text = drafted(
+            &[],
+            |format, width| if imprecise(format, width) { (Status::Fail, "lost precision") } else { PASS },
+        );
+        assert_eq!(read(&text).unwrap().expects(&row(&id("bc7", 1), FAIL.0, FAIL.1)), excused, "{text}");
+    }
 }
 
 #[test]

@@ -25,21 +25,9 @@ use self::sets::Vocabulary;
 use self::table::Table;
 pub use self::traits::family;
 use crate::check::Symptom;
-use crate::names::Named;
 use crate::record::{CauseRow, CheckRow, Status};
 use crate::words::counted;
 
-/// One fault shows as any of these, depending on the case, so they are grouped together. Other symptoms stay apart.
-const TEXEL_SYMPTOMS: [Symptom; 8] = [
-    Symptom::NothingWritten,
-    Symptom::LastRowNotWritten,
-    Symptom::PartNotWritten,
-    Symptom::ShiftedRows,
-    Symptom::SwappedChannels,
-    Symptom::LostPrecision,
-    Symptom::WritesOutside,
-    Symptom::WrongTexels,
-];
 /// A damaged file could hold any number of symptoms. Those past this many are called `other`.
 const MAX_SYMPTOMS: usize = 32;
 
@@ -177,8 +165,7 @@ impl Outcomes {
         let field = Field::new(axes, Rows::matching(&verdicts, Option::is_none));
         let mut kinds: BTreeMap<_, Vec<Option<u8>>> = BTreeMap::new();
         for (index, Way { known, symptom }) in (0..).zip(&ways) {
-            let apart =
-                Some(symptom.as_str()).filter(|symptom| !TEXEL_SYMPTOMS.iter().any(|texels| texels.name() == *symptom));
+            let apart = Some(symptom.as_str()).filter(|symptom| !Symptom::is_of_texels(symptom));
             kinds.entry((*known, apart)).or_default().push(Some(index));
         }
 
