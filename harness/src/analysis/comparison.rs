@@ -1,7 +1,5 @@
 //! Where the verdicts of several runs differ.
 
-use std::collections::HashMap;
-
 use super::causes::{Cause, Outcomes};
 use super::survey::Coverage;
 use crate::random::hash;
@@ -10,21 +8,24 @@ use crate::record::{CheckRow, Counts, Status};
 /// One run's checks, with each id kept only as its hash.
 pub struct Verdicts {
     pub coverage: Coverage,
-    statuses: HashMap<u64, Status>,
+    /// Sorted. Cases are looked up in order, which spares the cache misses of a hash table.
+    statuses: Vec<(u64, Status)>,
     /// Each cause keeps only its example among its ids, and goes with the hashes of all, in order.
     causes: Vec<(Cause, Vec<u64>)>,
 }
 
 impl Verdicts {
     pub fn gather<E>(rows: impl IntoIterator<Item = Result<CheckRow, E>>) -> Result<Self, E> {
-        let (mut coverage, mut statuses, mut outcomes) = (Coverage::default(), HashMap::new(), Outcomes::default());
+        let (mut coverage, mut statuses, mut outcomes) = (Coverage::default(), Vec::new(), Outcomes::default());
         for row in rows {
             let row = row?;
             coverage.add(&row);
-            statuses.insert(hash(&row.id), row.status);
+            statuses.push((hash(&row.id), row.status));
             // Which failures a baseline lists says nothing about the driver.
             outcomes.add(&CheckRow { status: if row.status.failed() { Status::Fail } else { row.status }, ..row });
         }
+        statuses.sort_unstable();
+        statuses.dedup_by_key(|&mut (case, _)| case);
         let shrink = |mut cause: Cause| {
             let mut hashes: Vec<u64> = cause.ids.iter().map(|id| hash(id)).collect();
             hashes.sort_unstable();
@@ -34,9 +35,13 @@ impl Verdicts {
         Ok(Self { coverage, statuses, causes: outcomes.causes().into_iter().map(shrink).collect() })
     }
 
+    fn status(&self, case: u64) -> Option<Status> {
+        self.statuses.binary_search_by_key(&case, |&(case, _)| case).ok().map(|at| self.statuses[at].1)
+    }
+
     fn counts_of(&self, cases: &[u64]) -> Counts {
         let mut counts = Counts::default();
-        cases.iter().filter_map(|case| self.statuses.get(case)).for_each(|&status| counts.add(status));
+        cases.iter().filter_map(|&case| self.status(case)).for_each(|status| counts.add(status));
         counts
     }
 }
@@ -87,10 +92,10 @@ pub struct Overlap {
 pub fn overlap(runs: &[Verdicts]) -> Overlap {
     let mut overlap = Overlap::default();
     for (index, run) in runs.iter().enumerate() {
-        let first_here = |case: &&u64| !runs[..index].iter().any(|earlier| earlier.statuses.contains_key(case));
-        for case in run.statuses.keys().filter(first_here) {
+        let first_here = |&case: &u64| runs[..index].iter().all(|earlier| earlier.status(case).is_none());
+        for case in run.statuses.iter().map(|&(case, _)| case).filter(first_here) {
             let mut counts = Counts::default();
-            runs[index..].iter().filter_map(|run| run.statuses.get(case)).for_each(|&status| counts.add(status));
+            runs[index..].iter().filter_map(|run| run.status(case)).for_each(|status| counts.add(status));
             overlap.shared += u64::from(counts.total() > 1);
             overlap.disputed += u64::from(counts.sum(Status::passed) > 0 && counts.sum(Status::failed) > 0);
         }

@@ -57,12 +57,13 @@ pub fn causes_of<E>(lost: &[Loss], tonight: impl Iterator<Item = Result<CheckRow
 
 pub struct Gate {
     reference: Reference,
-    passed: HashSet<String>,
+    /// The cases that passed before, with tonight's status once it is met.
+    passed: HashMap<String, Option<Status>>,
 }
 
 impl Gate {
     pub fn new(threshold_percent: f64) -> Self {
-        Self { reference: Reference::new(threshold_percent), passed: HashSet::new() }
+        Self { reference: Reference::new(threshold_percent), passed: HashMap::new() }
     }
 
     /// Takes in the next earlier run.
@@ -76,7 +77,7 @@ impl Gate {
         }
         for row in night.checks.into_iter().flatten() {
             let row = row?;
-            self.passed.extend((row.status.passed() && !timed.contains(row.id.as_str())).then_some(row.id));
+            self.passed.extend((row.status.passed() && !timed.contains(row.id.as_str())).then_some((row.id, None)));
         }
         Ok(())
     }
@@ -92,7 +93,7 @@ impl Gate {
         let (mut untimed, mut losses) = (Vec::from_iter(vanished.cloned()), Vec::new());
         let passes = night.checks.as_ref().map(|_| self.passed.len());
         if let Some(checks) = night.checks {
-            let mut now: HashMap<_, _> = self.passed.into_iter().map(|id| (id, None)).collect();
+            let mut now = self.passed;
             for row in checks {
                 let row = row?;
                 now.get_mut(&row.id).into_iter().for_each(|status| *status = Some(row.status));

@@ -44,7 +44,7 @@ pub struct Series {
 impl Series {
     pub fn of(manifest: &Manifest) -> Self {
         static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[ ,-]*(?:LLVM |DRM )?\b[0-9]+\.[0-9][0-9A-Za-z.+~_-]*").expect("it is valid")
+            Regex::new(&format!("[ ,-]*(?:LLVM |DRM )?{}", crate::words::VERSION)).expect("it is valid")
         });
         let device = VERSION.replace_all(manifest.renderer(), "").replace("(, ", "(");
         Self { testbed: manifest.testbed.clone(), device, shard: manifest.selection.shard.clone() }

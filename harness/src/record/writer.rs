@@ -98,8 +98,7 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> 
 
 /// Makes `<parent>/<UTC time>-<label>`, with a number after it if that is taken.
 pub fn new_folder(parent: &Path, label: &str) -> Result<PathBuf, Error> {
-    let words: Vec<_> = label.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name = format!("{}-{:.40}", Utc::now().format("%Y%m%dT%H%M%SZ"), words.join("-").to_ascii_lowercase());
+    let name = format!("{}-{:.40}", Utc::now().format("%Y%m%dT%H%M%SZ"), crate::words::slug(label));
     fs::create_dir_all(parent).map_err(Error::writing(parent))?;
     let (mut dir, mut number) = (parent.join(&name), 1);
     loop {

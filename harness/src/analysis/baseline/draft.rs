@@ -162,7 +162,7 @@ fn head(manifest: &Manifest) -> String {
 /// Renderer strings hold the versions of LLVM, DRM, Vulkan and the kernel, and llvmpipe's the CPU's vector width.
 pub(super) fn without_versions(renderer: &str) -> String {
     static VERSION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\b[0-9]+\.[0-9][0-9A-Za-z.+~_-]*|\b[0-9]+( bits)").expect("it is valid"));
+        LazyLock::new(|| Regex::new(&format!(r"{}|\b[0-9]+( bits)", crate::words::VERSION)).expect("it is valid"));
     VERSION.replace_all(renderer, "*$1").into_owned()
 }
 

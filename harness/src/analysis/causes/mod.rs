@@ -30,6 +30,8 @@ use crate::words::counted;
 
 /// A damaged file could hold any number of symptoms. Those past this many are called `other`.
 const MAX_SYMPTOMS: usize = 32;
+/// More examples than any report shows. Sorting the rest would take seconds when a million cases fail.
+const RANKED_IDS: usize = 1000;
 
 /// What conditions may speak of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,7 @@ pub struct Cause {
     pub symptom: String,
     /// Each symptom and how many cases show it, most frequent first.
     pub symptoms: Vec<(String, usize)>,
-    /// Its failures: those that show `symptom` first, and of them the simplest. No other cause has any of them.
+    /// Its failures: the best examples first, which are the simplest that show `symptom`. No other cause has any of them.
     pub ids: Vec<String>,
     /// How many passing cases meet the condition too.
     pub passing: usize,
@@ -207,14 +209,17 @@ fn condition(axes: &[Vocabulary], rule: &Rule) -> Condition {
 }
 
 /// From pairs of symptom and id, the symptoms by frequency and the ids with the best example first.
-fn rank(mut cases: Vec<(&str, String)>) -> (Vec<(String, usize)>, Vec<String>) {
+fn rank(cases: Vec<(&str, String)>) -> (Vec<(String, usize)>, Vec<String>) {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     cases.iter().for_each(|(symptom, _)| *counts.entry(symptom).or_default() += 1);
     let mut symptoms: Vec<_> = counts.into_iter().map(|(symptom, count)| (symptom.to_owned(), count)).collect();
     symptoms.sort_by_key(|&(_, count)| Reverse(count));
     // An id spells only what differs from the defaults, so the shortest is the simplest case. A valid call is
     // simpler than any invalid one.
-    let key = |(symptom, id): &(&str, String)| (*symptom != symptoms[0].0, id.contains("/error="), id.len());
-    cases.sort_unstable_by(|a, b| key(a).cmp(&key(b)).then_with(|| a.1.cmp(&b.1)));
+    let keyed = |(symptom, id): (&str, String)| ((symptom != symptoms[0].0, id.contains("/error="), id.len()), id);
+    let mut cases = Vec::from_iter(cases.into_iter().map(keyed));
+    let best = cases.len().min(RANKED_IDS);
+    cases.select_nth_unstable(best - 1);
+    cases[..best].sort_unstable();
     (symptoms, cases.into_iter().map(|(_, id)| id).collect())
 }
