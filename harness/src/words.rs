@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers and names as people read them.
 
 /// With a comma between thousands.
 pub fn grouped(number: u64) -> String {
@@ -12,6 +12,15 @@ pub fn grouped(number: u64) -> String {
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
+
+/// The letters and digits of a text, as part of a file's name.
+pub fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("-").to_ascii_lowercase()
+}
+
+/// A regular expression for a version in a renderer's name, such as `15.0.6` or `6.1.0-13-amd64`.
+pub const VERSION: &str = r"\b[0-9]+\.[0-9][0-9A-Za-z.+~_-]*";
 
 #[cfg(test)]
 #[test]

@@ -100,8 +100,7 @@ pub(super) struct Ring<'a> {
 
 impl<'a> Ring<'a> {
     fn new(gl: &'a glow::Context, calls: Calls, fill: Fill, slots: usize, start: usize) -> Result<Self, Error> {
-        // The most that any GL asks a buffer offset to be aligned to.
-        let stride = (start + calls.length).next_multiple_of(256);
+        let stride = (start + calls.length).next_multiple_of(crate::script::ALIGNED_OFFSET);
         let size = i32::try_from(stride * slots).map_err(|_| Error::Refused("the ring would exceed 2 GiB".into()))?;
         // SAFETY: the context is current, and no data is passed.
         unsafe {

@@ -1,14 +1,12 @@
 //! Turns a case into its script.
 
+use super::ALIGNED_OFFSET;
 use super::{Mapping, Memory, Script, Skip, Slot, Step, Upload, data, file, needs, setup};
 use crate::matrix::{Around, Case, Data, Mistake, Operation, Plan, Source, Storage};
 use crate::names::Named;
 use crate::random::{self, Rng};
 use crate::spec::{Call, Caps, Definition, Param, Payload, Region, Store, blocks, pixels, token};
 use crate::texture::Texture;
-
-/// The most that any GL asks a buffer offset to be aligned to.
-const ALIGNED_OFFSET: usize = 256;
 
 pub(super) struct Builder<'a> {
     pub case: &'a Case,

@@ -22,6 +22,9 @@ pub use build::build;
 
 use crate::spec::{Call, Format, Kind, Payload, Shape, Token};
 
+/// The most that any GL asks a buffer offset to be aligned to.
+pub const ALIGNED_OFFSET: usize = 256;
+
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub steps: Vec<Step>,

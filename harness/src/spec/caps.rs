@@ -124,6 +124,7 @@ impl Limits {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stated")]
 pub struct Caps {
     pub es: bool,
     /// The version that the driver returned, which may be above the one asked for.
@@ -131,8 +132,24 @@ pub struct Caps {
     /// Without `GL_`.
     pub extensions: BTreeSet<String>,
     pub limits: Limits,
-    /// A bit for each [`Feature`].
+    /// A bit for each [`Feature`]. Their order may change, so it is never stored.
+    #[serde(skip_serializing)]
     features: u64,
+}
+
+/// The part of [`Caps`] that a driver states.
+#[derive(Deserialize)]
+struct Stated {
+    es: bool,
+    version: Version,
+    extensions: BTreeSet<String>,
+    limits: Limits,
+}
+
+impl From<Stated> for Caps {
+    fn from(Stated { es, version, extensions, limits }: Stated) -> Self {
+        Self::new(es, version, extensions, limits)
+    }
 }
 
 const _: () = assert!(Feature::ALL.len() <= 64);

@@ -72,8 +72,7 @@ pub fn plot(kind: &str, title: &str, caption: &str, height: u32, body: impl FnOn
     draw(SVGBackend::with_string(&mut svg, (WIDTH, HEADING + height)).into_drawing_area())
         .expect("drawing into a String cannot fail");
     // The words are for people, and the hash keeps apart titles that differ only in what was left out.
-    let words = title.rsplit(": ").next().unwrap_or_default().split(|c: char| !c.is_ascii_alphanumeric());
-    let words = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_ascii_lowercase();
+    let words = crate::words::slug(title.rsplit(": ").next().unwrap_or_default());
     let name = format!("{kind}-{words:.70}-{:04x}", crate::random::hash(title) >> 48);
     Plot { name, title: title.to_owned(), svg }
 }
