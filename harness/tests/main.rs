@@ -11,6 +11,7 @@ mod reports;
 mod repro;
 mod resume;
 mod shards;
+mod stored;
 mod support;
 mod survival;
 mod textures;

@@ -128,6 +128,7 @@ static const char *const shaders[] = {
     "    int level = int(va.w);\n"
     "    highp vec4 t = texelFetch(image, p.xy, level);\n"
     "    bits = floatBitsToUint(t);\n"
+    "    if (vb.w > 0.5) discard;\n"
     "}\n",
 };
 
