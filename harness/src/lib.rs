@@ -12,6 +12,7 @@ pub mod bench;
 pub mod matrix;
 pub mod record;
 
+mod ahead;
 mod analysis;
 mod check;
 mod cli;

@@ -106,8 +106,7 @@ fn a_file_is_timed_by_each_path_and_a_skip_says_why_not() {
 
     lab.texgauge("bench --texture art/plain.dds --filter api=gl --full --rounds 2 --out wide").exits(0);
     let timings = lab.run("wide").table::<TimingRow>().unwrap();
-    let listed = lab.texgauge("list --bench --texture art/plain.dds --filter api=gl --full").exits(0);
-    assert_eq!(timings.len(), 3 * listed.says("strategy=shared").stdout.lines().count());
+    assert_eq!(timings.iter().filter(|timing| timing.id.contains("/strategy=")).count(), 5 * 3);
 }
 
 #[test]

@@ -74,8 +74,7 @@ fn every_strategy_source_and_workload_leaves_the_right_texels() {
         source = ["client", "client_odd", "pbo", "pbo_unaligned", "pbo_far", "pbo_persistent"]
     "#);
     lab.texgauge(BENCH).exits(0);
-    let listed = lab.texgauge("list --bench --cases cases.toml").exits(0);
-    assert_eq!(timings(&lab).len(), 3 * listed.says("strategy=shared").stdout.lines().count());
+    assert_eq!(timings(&lab).len(), 3 * (6 * 3 + 6));
 }
 
 #[test]

@@ -2,27 +2,25 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::iter::Flatten;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
 
 use super::table::missing_column;
 use super::{Error, Fields, Row};
-
-/// Enough rows to be worth handing to another thread.
-const CHUNK: usize = 1024;
+use crate::ahead;
 
 /// The rows of a file. A thread parses them a few chunks ahead. Nothing follows an error.
-pub struct Rows<R>(Flatten<mpsc::IntoIter<Vec<Result<R, Error>>>>);
+pub struct Rows<R> {
+    rows: ahead::Items<Result<R, Error>>,
+    parser: Option<JoinHandle<()>>,
+}
 
 impl<R: Row> Rows<R> {
     pub(super) fn open(dir: &Path, expected: Option<u64>) -> Result<Self, Error> {
-        let (mut parser, (sender, chunks)) = (Parser::open(dir, expected)?, mpsc::sync_channel(4));
-        let next_chunk = move || Some(Vec::from_iter(parser.by_ref().take(CHUNK))).filter(|chunk| !chunk.is_empty());
-        let parse = move || std::iter::from_fn(next_chunk).try_for_each(|chunk| sender.send(chunk));
-        std::thread::Builder::new().spawn(parse).map_err(Error::reading(&dir.join(R::FILE)))?;
-        Ok(Self(chunks.into_iter().flatten()))
+        let (parse, rows) = ahead::split(Parser::open(dir, expected)?);
+        let parser = thread::Builder::new().spawn(parse).map_err(Error::reading(&dir.join(R::FILE)))?;
+        Ok(Self { rows, parser: Some(parser) })
     }
 }
 
@@ -30,7 +28,12 @@ impl<R> Iterator for Rows<R> {
     type Item = Result<R, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        let row = self.rows.next();
+        // A parser that panicked must not pass for the end of the file.
+        if let Some(Err(panic)) = self.parser.take_if(|_| row.is_none()).map(JoinHandle::join) {
+            std::panic::resume_unwind(panic);
+        }
+        row
     }
 }
 
@@ -117,4 +120,24 @@ fn lengths(file: &mut File) -> io::Result<(u64, u64)> {
     file.rewind()?;
     let end = tail.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |at| at as u64 + 1);
     Ok((start + end, length))
+}
+
+#[cfg(test)]
+#[test]
+#[should_panic = "a bug"]
+fn a_panic_in_the_parser_reaches_the_reader() {
+    struct Buggy;
+    impl Row for Buggy {
+        const FILE: &'static str = "buggy.csv";
+        fn columns() -> Vec<&'static str> {
+            vec!["id"]
+        }
+        fn write(&self, _: &mut super::Cells) {}
+        fn read(_: &Fields) -> Result<Self, String> {
+            panic!("a bug")
+        }
+    }
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join(Buggy::FILE), "id\nx\n").unwrap();
+    Rows::<Buggy>::open(dir.path(), None).unwrap().for_each(drop);
 }

@@ -1,7 +1,6 @@
 //! The ids of a run's cases in one allocation, so that a million cases are a million small numbers.
 
 use std::collections::VecDeque;
-use std::sync::mpsc;
 
 use crate::analysis::baseline::{Baseline, Listing};
 use crate::matrix::{Case, Shard};
@@ -35,13 +34,12 @@ struct Entry {
 
 impl Cases {
     /// Nothing else can run yet, so a second thread enumerates while this one writes the ids.
-    pub fn collect(mut selection: impl Iterator<Item = Case> + Send, shard: Option<&Shard>) -> Self {
+    pub fn collect(selection: impl Iterator<Item = Case> + Send, shard: Option<&Shard>) -> Self {
         let mut cases = Self::default();
-        let (sender, chunks) = mpsc::sync_channel(4);
-        let next_chunk = move || Some(Vec::from_iter(selection.by_ref().take(CHUNK))).filter(|chunk| !chunk.is_empty());
+        let (enumerate, selected) = crate::ahead::split(selection);
         std::thread::scope(|scope| {
-            scope.spawn(move || std::iter::from_fn(next_chunk).try_for_each(|chunk| sender.send(chunk)));
-            chunks.into_iter().flatten().for_each(|case| cases.add(&case, shard));
+            scope.spawn(enumerate);
+            selected.for_each(|case| cases.add(&case, shard));
         });
         cases
     }
