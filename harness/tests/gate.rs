@@ -66,7 +66,7 @@ fn gate(lab: &Lab, night: usize, words: &str) -> Call {
 }
 
 #[test]
-fn a_red_verdict_on_few_nights_and_a_green_one_on_noise_say_so() {
+fn few_earlier_nights_and_noisy_timings_are_pointed_out() {
     gate(&nights(&[USUAL, SLOW]), 2, "").exits(1).says("Fewer than 5 earlier runs");
     gate(&nights(&[USUAL, Night { spread: 2.0, ..USUAL }]), 2, "").exits(3).says("too noisy to decide, so");
 }
